@@ -1,0 +1,40 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
+pkg_check_modules(H2O REQUIRED IMPORTED_TARGET libh2o-evloop)
+
+# Each folder is a static library that uses only those before it.
+set(below "")
+function(add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c ${name}/*.h)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(pq_${name} STATIC ${sources})
+  set_target_properties(pq_${name} PROPERTIES LINKER_LANGUAGE C)
+  target_include_directories(pq_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(pq_${name} PUBLIC ${below} ${ARGN})
+  set(below pq_${name} PARENT_SCOPE)
+endfunction()
+
+add_layer(base Threads::Threads OpenSSL::Crypto ${UNISTRING_LIBRARY} m)
+add_layer(doc PkgConfig::CJSON PkgConfig::YAML)
+add_layer(cel PkgConfig::PCRE2)
+add_layer(policy)
+add_layer(engine)
+add_layer(kube PkgConfig::CURL)
+add_layer(tls OpenSSL::SSL)
+add_layer(server PkgConfig::H2O)
+add_layer(cli)
+
+target_compile_definitions(pq_cel PUBLIC PCRE2_CODE_UNIT_WIDTH=8)
+# h2o's pkg-config file leaves this out, and its headers then expect libuv.
+target_compile_definitions(pq_server PUBLIC H2O_USE_LIBUV=0)
+
+include(policy/builtin.cmake)
+
+add_executable(pratique cli/main.c)
+target_link_libraries(pratique PRIVATE pq_cli)

@@ -1,0 +1,39 @@
+/* Mistakes in users' files, collected so that one run reports them all. */
+#pragma once
+
+#include "base/str.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *file;      /* or NULL */
+    uint32_t line, column; /* from 1, columns in characters; 0 when unknown */
+} pq_place;
+
+typedef struct {
+    pq_place place;
+    pq_str message; /* says what is wrong and what to write */
+    pq_str excerpt; /* optional: one line of source, shown above a caret */
+    size_t caret;   /* characters before the caret */
+    bool is_warning;
+} pq_problem;
+
+/* Start with `pq_diag diag = {.arena = arena};`. Problems are copied into that arena. */
+typedef struct {
+    pq_arena *arena;
+    PQ_VECTOR(pq_problem) problems;
+    size_t errors;
+} pq_diag;
+
+/* Records an error and returns false, so that a reader can `return pq_diag_fail(...)`. */
+bool pq_diag_fail(pq_diag *diag, pq_place place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void pq_diag_warn(pq_diag *diag, pq_place place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Gives the latest problem the line of `source` that holds byte `offset`, with a caret there. */
+void pq_diag_point(pq_diag *diag, pq_str source, size_t offset);
+
+/* "FILE:LINE:COLUMN: error: message", printable, without the excerpt. */
+pq_str pq_problem_text(pq_arena *arena, const pq_problem *problem);
+void pq_diag_print(const pq_diag *diag, FILE *stream);

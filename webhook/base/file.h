@@ -1,0 +1,28 @@
+/* Reading whole files. */
+#pragma once
+
+#include "base/diag.h"
+
+/* Reads the bytes of `path`, or of standard input for "-". A NUL follows them. */
+bool pq_file_read(pq_arena *arena, const char *path, pq_str *bytes, pq_diag *diag);
+
+/* Turns a file's bytes into UTF-8 with no byte order mark. UTF-16 is known by its mark. */
+bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *text, pq_diag *diag);
+
+/* Whether the name ends in .yaml, .yml or .json, in either case. */
+bool pq_file_is_document(const char *name);
+
+typedef struct {
+    const char *path;
+    pq_str bytes;
+    bool named; /* given by itself, not found in a folder */
+} pq_file;
+
+typedef PQ_VECTOR(pq_file) pq_files;
+
+/* Appends the file `path`, or every document file below the folder `path` in name order.
+ * Hidden entries are skipped, which also hides the `..data` copies in a ConfigMap volume. */
+bool pq_files_add(pq_arena *arena, pq_files *files, const char *path, pq_diag *diag);
+
+/* Whether both lists hold the same paths with the same bytes. */
+bool pq_files_equal(const pq_files *a, const pq_files *b);

@@ -1,0 +1,60 @@
+/* The Common Expression Language as kube-apiserver speaks it: compile once, evaluate on any thread. */
+#pragma once
+
+#include "doc/value.h"
+
+typedef struct cel_program cel_program;
+typedef struct cel_overload cel_overload;
+typedef struct cel_run cel_run;
+
+/* What an expression may name. */
+typedef struct {
+    /* Variable i is read from slot i. A name may be dotted ("variables.expected"), which also makes
+     * has(variables.expected), variables.?expected and variables['expected'] work, and any other
+     * member of that prefix an error. An empty name is a slot that this expression cannot see.
+     * Of equal names the last wins. */
+    const pq_str *names;
+    size_t name_count;
+    /* Function tables beside the standard ones, ended by NULL; or NULL. */
+    const cel_overload *const *libraries;
+    /* Refuse what a ValidatingAdmissionPolicy may not hold, such as cel.bind, sort() and mixed list
+     * literals. Otherwise they are offered. */
+    bool kubernetes_only;
+} cel_scope;
+
+typedef struct {
+    size_t offset; /* in bytes, into the source */
+    pq_str message;
+} cel_compile_error;
+
+/* The program lives in the arena and borrows nothing from `source` or `scope`. NULL on a mistake. */
+const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *scope,
+                               cel_compile_error *error);
+
+/* Whether the program names that slot's variable anywhere. */
+bool cel_reads_slot(const cel_program *program, size_t slot);
+
+/* Whether the program's type allows a result of that kind. True when it is only known at run time. */
+bool cel_may_yield(const cel_program *program, pq_kind kind);
+
+/* One thread's evaluations for one request. Zero it, then fill in these fields. */
+struct cel_run {
+    pq_arena *arena;
+    const pq_value **slots;
+    /* Gives the value of a slot that is NULL. It may call cel_eval on this run, and may store the
+     * result in the slot. */
+    const pq_value *(*resolve)(cel_run *run, size_t slot);
+    void *host; /* for `resolve` and the host's own functions */
+    /* Counts down: about one per node, iteration and 16 bytes handled. Negative means spent. */
+    int64_t budget;
+    int64_t regex_ns; /* time spent in patterns so far, which the evaluator caps */
+};
+
+#define CEL_COST_LIMIT 20000000
+
+/* Never NULL: a failure is a PQ_ERROR. A selected field is the document's own node, and `.?` or
+ * `[?]` on a field that is absent gives a pq_missing, also through further selections. */
+const pq_value *cel_eval(cel_run *run, const cel_program *program);
+
+/* Writes a value as the CEL source that would give it. */
+void cel_write(pq_buf *out, const pq_value *value);

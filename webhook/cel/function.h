@@ -1,0 +1,54 @@
+/* What a function library needs. The evaluator has already checked kinds and passed errors on. */
+#pragma once
+
+#include "cel/cel.h"
+
+#define CEL_MAX_ARGS 4
+#define CEL_KIND(kind) (1U << (kind))
+#define CEL_BOOL CEL_KIND(PQ_BOOL)
+#define CEL_INT CEL_KIND(PQ_INT)
+#define CEL_UINT CEL_KIND(PQ_UINT)
+#define CEL_DOUBLE CEL_KIND(PQ_DOUBLE)
+#define CEL_STRING CEL_KIND(PQ_STRING)
+#define CEL_BYTES CEL_KIND(PQ_BYTES)
+#define CEL_LIST CEL_KIND(PQ_LIST)
+#define CEL_MAP CEL_KIND(PQ_MAP)
+#define CEL_TIMESTAMP CEL_KIND(PQ_TIMESTAMP)
+#define CEL_DURATION CEL_KIND(PQ_DURATION)
+#define CEL_OPTIONAL CEL_KIND(PQ_OPTIONAL)
+#define CEL_OPAQUE CEL_KIND(PQ_OPAQUE)
+#define CEL_ANY (CEL_KIND(PQ_ERROR) - 1)
+
+typedef enum { CEL_GLOBAL, CEL_METHOD } cel_call_style;
+
+/* One row of a library, which ends with a zeroed row. A call on constants is folded at compile time,
+ * where `run->host` is NULL; so a function that needs the host takes a value from a variable. */
+struct cel_overload {
+    const char *name; /* may be dotted, as in "sets.contains" */
+    cel_call_style style;
+    unsigned args[CEL_MAX_ARGS]; /* the kinds that each may have; a method's receiver is first */
+    unsigned result;             /* the kinds that it may return, errors aside */
+    const pq_value *(*call)(cel_run *run, const pq_value *const args[]);
+    const pq_opaque_type *opaque; /* the type of a CEL_OPAQUE first argument */
+};
+
+/* A plain run-time error. */
+const pq_value *cel_fail(cel_run *run, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* When a charge returns false, return cel_over_budget(run). */
+static inline bool cel_charge(cel_run *run, size_t steps)
+{
+    run->budget -= (int64_t)steps;
+    return run->budget >= 0;
+}
+
+static inline bool cel_charge_bytes(cel_run *run, size_t bytes)
+{
+    return cel_charge(run, bytes / 16);
+}
+
+const pq_value *cel_over_budget(cel_run *run);
+
+/* Why Go's RE2 would refuse the pattern; empty if it would not. */
+pq_str cel_regex_problem(pq_arena *arena, pq_str pattern);

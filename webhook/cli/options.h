@@ -1,0 +1,42 @@
+/* The parsed command line. Strings end in a NUL; a flag that was not given is NULL, 0 or empty. */
+#pragma once
+
+#include "base/str.h"
+
+typedef enum {
+    PQ_OUTPUT_TEXT,
+    PQ_OUTPUT_JSON,
+    PQ_OUTPUT_SARIF,
+    PQ_OUTPUT_JUNIT,
+    PQ_OUTPUT_GITHUB,
+} pq_output;
+
+typedef struct {
+    pq_strs arguments;
+    pq_strs policies, facts;
+    const char *kubeconfig, *context, *namespace;
+    pq_output output;
+    bool verbose, strict;
+    size_t threads;
+
+    /* check */
+    pq_strs excludes;
+    const char *baseline, *write_baseline;
+    const char *why; /* a policy's name: say for each object why it did or did not apply */
+
+    /* eval */
+    const char *object, *old_object, *policy;
+
+    /* serve */
+    const char *listen, *metrics_listen;
+    const char *tls_cert, *tls_key, *client_ca;
+    const char *ca_secret, *webhook_configuration;
+    pq_strs tls_names;
+    int64_t shutdown_delay_ms; /* 5000 unless given */
+    int64_t leaf_lifetime_ms, ca_lifetime_ms, fact_max_age_ms;
+    size_t max_connections;
+
+    /* registration */
+    const char *name, *url, *ca_bundle;
+    size_t port;
+} pq_options;

@@ -1,0 +1,12 @@
+/* What the one-shot commands share: loading policies and facts as the flags say. Mistakes go to
+ * standard error. */
+#pragma once
+
+#include "cli/options.h"
+#include "engine/decide.h"
+
+/* The set that `paths` name, or NULL. */
+pq_policy_set *pq_setup_policies(const pq_strs *paths);
+
+/* Those of `--policies` with the objects of `--facts`, or NULL. */
+pq_snapshot *pq_setup_snapshot(const pq_options *options);

@@ -1,0 +1,27 @@
+/* JSON in and out. Reading checks the whole text at once, but builds a list's or map's members only
+ * when they are first asked for: the text must outlive the value, and only one thread may read it. */
+#pragma once
+
+#include "doc/value.h"
+
+/* Go's decoder, and so the API server, stops at 10,000 levels; a review adds a few. */
+#define PQ_JSON_DEPTH_LIMIT 10016
+
+typedef struct {
+    size_t offset;
+    const char *reason;
+} pq_json_error;
+
+/* Reads exactly one value, or returns NULL. Its nodes have no positions. */
+const pq_value *pq_json_read(pq_arena *arena, pq_str text, pq_json_error *error);
+
+/* Reads values that follow each other, with positions. On a mistake the earlier ones remain. */
+bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
+                         pq_diag *diag);
+
+/* Writes compact JSON. Values that JSON lacks become strings; an optional is its value or null. */
+void pq_json_write(pq_buf *out, const pq_value *value);
+pq_str pq_json_text(pq_arena *arena, const pq_value *value);
+
+/* The shortest digits that read back as the same number, in printf's %g form. */
+void pq_write_double(pq_buf *out, double number);

@@ -1,0 +1,66 @@
+/* The one path from a request to its verdict. It does no I/O and reads no calendar. */
+#pragma once
+
+#include "engine/oracle.h"
+#include "engine/request.h"
+#include "engine/snapshot.h"
+
+/* The cap of the arena that holds one request, its parsed parts and its verdict. */
+#define PQ_REQUEST_MEMORY_LIMIT (96 * PQ_MIB)
+
+typedef struct {
+    pq_action action;        /* PQ_DENY, PQ_WARN or PQ_AUDIT */
+    const pq_policy *policy; /* NULL when the request as a whole could not be judged */
+    const pq_rule *rule;     /* NULL when no one rule is at fault */
+    pq_str policy_name, rule_name;
+    pq_str field;         /* may be empty */
+    const pq_value *node; /* the field's node, or a pq_missing, or NULL */
+    pq_str message, hint; /* raw text, which may hold control characters */
+    pq_str reason;        /* a status reason, or empty */
+    bool is_error;        /* a rule could not be evaluated, or a fact is unknown */
+} pq_finding;
+
+/* Why a policy did or did not apply. */
+typedef struct {
+    const pq_policy *policy;
+    bool applied;
+    pq_str why_not;
+} pq_trace;
+
+typedef struct {
+    pq_str key, value;
+} pq_audit_annotation;
+
+/* Lives in the request's arena, and borrows from the snapshot and the request. */
+typedef struct {
+    bool allowed;
+    bool pending; /* an answer was PQ_ANSWER_PENDING; `allowed` is false */
+    PQ_VECTOR(pq_finding) findings; /* by policy name, then rule, then item */
+    PQ_VECTOR(pq_audit_annotation) annotations;
+    PQ_VECTOR(pq_trace) traces;
+    size_t excepted; /* findings that an exception removed */
+} pq_verdict;
+
+typedef struct {
+    int64_t now;             /* Unix time, for exceptions that expire */
+    const pq_oracle *oracle; /* NULL offline */
+    bool applies_unbound;    /* run a ValidatingAdmissionPolicy with no binding, as Deny */
+    bool traces;             /* fill in verdict.traces, one for every policy */
+} pq_context;
+
+/* Always gives a verdict. If the arena runs out, it is a denial that needs none of its memory. */
+pq_verdict pq_decide(const pq_snapshot *snapshot, const pq_request *request,
+                     const pq_context *context, pq_arena *arena);
+
+/* The denial of a request that could not be held within PQ_REQUEST_MEMORY_LIMIT. */
+pq_verdict pq_verdict_out_of_memory(void);
+
+/* Whether any policy's resource rules cover the request. If none does, it is allowed. */
+bool pq_may_apply(const pq_policy_set *set, const pq_request *request);
+
+/* Compiles and evaluates one expression with a Policy's functions, on `object`, `oldObject` and
+ * `request` (`request` may be NULL). With a `policy` of the snapshot it also sees that one's params,
+ * facts and variables. NULL on a compile error. */
+const pq_value *pq_evaluate(const pq_snapshot *snapshot, const pq_policy *policy,
+                            const pq_request *request, pq_str source, pq_arena *arena,
+                            cel_compile_error *error);

@@ -1,0 +1,8 @@
+/* Cluster objects from `--facts` files. */
+#pragma once
+
+#include "base/file.h"
+#include "doc/value.h"
+
+/* Appends every object of the files, with lists unwrapped. They borrow the files' bytes. */
+bool pq_fact_files_parse(pq_arena *arena, const pq_files *files, pq_values *objects, pq_diag *diag);

@@ -1,0 +1,7 @@
+/* The CEL functions that a Policy has beside Kubernetes' own: image references, pod specs and more. */
+#pragma once
+
+#include "cel/cel.h"
+
+/* Ends with NULL, as cel_scope.libraries does. */
+extern const cel_overload *const pq_policy_libraries[];
