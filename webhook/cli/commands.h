@@ -13,3 +13,7 @@ int pq_command_lint(const pq_options *options);
 int pq_command_eval(const pq_options *options);
 int pq_command_explain(const pq_options *options);
 int pq_command_registration(const pq_options *options);
+int pq_command_completion(const pq_options *options);
+int pq_command_man(const pq_options *options);
+int pq_command_version(const pq_options *options);
+int pq_command_help(const pq_options *options);
