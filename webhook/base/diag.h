@@ -3,12 +3,16 @@
 
 #include "base/str.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 typedef struct {
     const char *file;      /* or NULL */
     uint32_t line, column; /* from 1, columns in characters; 0 when unknown */
 } pq_place;
+
+/* The place of a byte in a file's text. */
+pq_place pq_place_in(const char *file, pq_str text, size_t offset);
 
 typedef struct {
     pq_place place;
@@ -30,6 +34,8 @@ bool pq_diag_fail(pq_diag *diag, pq_place place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void pq_diag_warn(pq_diag *diag, pq_place place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+void pq_diag_add(pq_diag *diag, pq_place place, bool is_warning, const char *format,
+                 va_list arguments) __attribute__((format(printf, 4, 0)));
 
 /* Gives the latest problem the line of `source` that holds byte `offset`, with a caret there. */
 void pq_diag_point(pq_diag *diag, pq_str source, size_t offset);

@@ -50,6 +50,10 @@ bool pq_str_cut(pq_str text, char separator, pq_str *before, pq_str *after);
 /* `*` matches any run of bytes, and nothing else is special. Linear time. */
 bool pq_str_glob(pq_str pattern, pq_str text);
 bool pq_str_is_utf8(pq_str text);
+size_t pq_str_characters(pq_str text); /* code points of UTF-8 */
+
+/* The longest start of the text that has at most that many bytes and splits no character. */
+pq_str pq_str_shorten(pq_str text, size_t most);
 
 /* These results live in the arena and end in a NUL that `len` does not count. */
 pq_str pq_str_copy(pq_arena *arena, pq_str text);

@@ -14,7 +14,7 @@ pq_value *pq_value_keep(pq_arena *arena, const pq_value *value, const pq_values 
 /* Makes `container` the parent of its members, which must be fresh nodes of the same arena. */
 void pq_adopt_members(pq_value *container);
 
-/* Adds or replaces a member of a map, in place, and returns the stored node: a shallow copy of
- * `value`, which takes over its members. A replacement keeps the old member's position. */
+/* Adds or replaces a member of a document's map, in place, and returns the stored node, a copy of
+ * `value`. A replacement keeps the old member's position. */
 const pq_value *pq_map_put(pq_arena *arena, const pq_value *map, pq_str key, const pq_value *value);
 void pq_map_remove(pq_arena *arena, const pq_value *map, pq_str key);

@@ -102,6 +102,9 @@ const pq_value *pq_some(pq_arena *arena, const pq_value *value);
 const pq_value *pq_opaque(pq_arena *arena, const pq_opaque_type *type, const void *data);
 const pq_value *pq_error(pq_arena *arena, pq_error_class error_class, pq_str message);
 
+/* A number from a file, where 1.0 is the int 1, as it is once Kubernetes has stored it. */
+pq_value *pq_document_number(pq_arena *arena, double number);
+
 /* A none that remembers its field: `parent` (a node, or another such none) lacks `key`. */
 const pq_value *pq_missing(pq_arena *arena, const pq_value *parent, const pq_value *key);
 

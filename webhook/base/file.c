@@ -1,0 +1,154 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <iconv.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <unistr.h>
+
+static bool cannot_read(pq_diag *diag, const char *path, int error)
+{
+    return pq_diag_fail(diag, (pq_place){path}, "cannot read it: %s", strerror(error));
+}
+
+typedef struct {
+    pq_arena *arena;
+    int descriptor, error;
+    pq_str bytes;
+} reading;
+
+static void read_to_end(void *context)
+{
+    reading *file = context;
+    struct stat status;
+    bool sized = fstat(file->descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    size_t capacity = sized ? (size_t)status.st_size + 2 : 65536, length = 0;
+    char *bytes = pq_arena_alloc(file->arena, capacity);
+
+    for (ssize_t got; (got = read(file->descriptor, bytes + length, capacity - length - 1));) {
+        if (got < 0 && errno != EINTR) {
+            file->error = errno;
+            return;
+        }
+        length += got > 0 ? (size_t)got : 0;
+        if (length + 1 == capacity) {
+            bytes = pq_arena_grow(file->arena, bytes, capacity, capacity * 2);
+            capacity *= 2;
+        }
+    }
+    bytes[length] = '\0';
+    file->bytes = (pq_str){bytes, length};
+}
+
+bool pq_file_read(pq_arena *arena, const char *path, pq_str *bytes, pq_diag *diag)
+{
+    bool is_input = strcmp(path, "-") == 0;
+    reading file = {arena, is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)};
+    if (file.descriptor < 0)
+        return cannot_read(diag, path, errno);
+
+    bool fitted = pq_arena_guard(arena, read_to_end, &file);
+    if (!is_input)
+        close(file.descriptor);
+    if (!fitted)
+        pq_arena_exhausted(arena);
+    *bytes = file.bytes;
+    return !file.error || cannot_read(diag, path, file.error);
+}
+
+static bool from_utf16(pq_arena *arena, pq_str bytes, pq_str *text)
+{
+    size_t capacity = bytes.len / 2 * 3, room = capacity;
+    char *start = pq_arena_zeroed(arena, capacity + 1, 1), *out = start, *in = (char *)bytes.ptr;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+
+    *text = (pq_str){start, 0};
+    if ((intptr_t)converter == -1)
+        return false;
+    bool whole = iconv(converter, &in, &bytes.len, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    text->len = capacity - room;
+    return whole;
+}
+
+bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *text, pq_diag *diag)
+{
+    if (pq_str_has_prefix(bytes, PQ_STR("\xff\xfe")) ||
+        pq_str_has_prefix(bytes, PQ_STR("\xfe\xff")))
+        return from_utf16(arena, bytes, text) ||
+               pq_diag_fail(diag, pq_place_in(path, *text, text->len),
+                            "this is not valid UTF-16; save the file as UTF-8");
+
+    bool marked = pq_str_has_prefix(bytes, PQ_STR("\xef\xbb\xbf"));
+    *text = pq_str_slice(bytes, marked ? 3 : 0, bytes.len);
+    const char *bad = (const char *)u8_check((const uint8_t *)text->ptr, text->len);
+    return !bad || pq_diag_fail(diag, pq_place_in(path, *text, (size_t)(bad - text->ptr)),
+                                "byte 0x%02x is not UTF-8; save the file as UTF-8",
+                                (unsigned char)*bad);
+}
+
+bool pq_file_is_document(const char *name)
+{
+    const char *ending = strrchr(name, '.');
+    return ending && (strcasecmp(ending, ".yaml") == 0 || strcasecmp(ending, ".yml") == 0 ||
+                      strcasecmp(ending, ".json") == 0);
+}
+
+static void add_file(pq_arena *arena, pq_files *files, const char *path, bool named, pq_diag *diag)
+{
+    pq_file file = {.path = pq_str_copy(arena, pq_str_of(path)).ptr, .named = named};
+    if (pq_file_read(arena, path, &file.bytes, diag))
+        PQ_PUSH(arena, *files, file);
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void add_folder(pq_arena *arena, pq_files *files, const char *path, pq_diag *diag)
+{
+    char *roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    if (!walk) {
+        cannot_read(diag, path, errno);
+        return;
+    }
+    for (FTSENT *entry; (entry = fts_read(walk));) {
+        bool wanted = pq_file_is_document(entry->fts_name);
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
+            cannot_read(diag, entry->fts_path, entry->fts_errno);
+        else if (wanted && (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE ||
+                            entry->fts_info == FTS_NS))
+            add_file(arena, files, entry->fts_path, false, diag);
+    }
+    fts_close(walk);
+}
+
+bool pq_files_add(pq_arena *arena, pq_files *files, const char *path, pq_diag *diag)
+{
+    size_t errors = diag->errors;
+    struct stat status;
+
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        add_folder(arena, files, path, diag);
+    else
+        add_file(arena, files, path, true, diag);
+    return diag->errors == errors;
+}
+
+bool pq_files_equal(const pq_files *a, const pq_files *b)
+{
+    if (a->count != b->count)
+        return false;
+    for (size_t i = 0; i < a->count; i++)
+        if (strcmp(a->items[i].path, b->items[i].path) != 0 ||
+            !pq_str_equal(a->items[i].bytes, b->items[i].bytes))
+            return false;
+    return true;
+}

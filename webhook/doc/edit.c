@@ -1,0 +1,146 @@
+#include "doc/edit.h"
+
+static void adopt(pq_value *container, const pq_value *member, size_t slot)
+{
+    pq_value *node = (pq_value *)member;
+    node->parent = container;
+    node->slot = (uint32_t)slot;
+}
+
+void pq_adopt_members(pq_value *container)
+{
+    size_t count = pq_count(container);
+    const pq_value *const *items = pq_items(container);
+    const pq_entry *entries = pq_entries(container);
+
+    for (size_t i = 0; items && i < count; i++)
+        adopt(container, items[i], i);
+    for (size_t i = 0; entries && i < count; i++) {
+        adopt(container, entries[i].key, i);
+        adopt(container, entries[i].value, i);
+    }
+}
+
+/* The paths that still lead somewhere, after `depth` keys. No paths means everything. */
+typedef struct {
+    const pq_value *const *paths;
+    size_t count, depth;
+} selection;
+
+/* Narrows a selection to what lies below `key`; false if nothing does. */
+static bool select_below(pq_arena *arena, selection outer, const pq_value *key, selection *inner)
+{
+    pq_values paths = {0};
+
+    *inner = (selection){0};
+    for (size_t i = 0; i < outer.count; i++) {
+        if (!pq_equal(pq_items(outer.paths[i])[outer.depth], key))
+            continue;
+        if (pq_count(outer.paths[i]) == outer.depth + 1)
+            return true;
+        PQ_PUSH(arena, paths, outer.paths[i]);
+    }
+    *inner = (selection){paths.items, paths.count, outer.depth + 1};
+    return outer.count == 0 || paths.count > 0;
+}
+
+static pq_value *copy_selected(pq_arena *arena, const pq_value *value, selection wanted);
+
+static pq_value *copy_list(pq_arena *arena, const pq_value *list, selection wanted)
+{
+    size_t count = pq_count(list);
+    const pq_value **items = PQ_NEW_ARRAY(arena, const pq_value *, count);
+
+    for (size_t i = 0; i < count; i++)
+        items[i] = copy_selected(arena, pq_items(list)[i], wanted);
+    return pq_list(arena, items, count);
+}
+
+static pq_value *copy_map(pq_arena *arena, const pq_value *map, selection wanted)
+{
+    size_t count = pq_count(map), kept = 0;
+    size_t most = wanted.count && wanted.count < count ? wanted.count : count;
+    pq_entry *entries = PQ_NEW_ARRAY(arena, pq_entry, most);
+
+    for (size_t i = 0; i < count; i++) {
+        pq_entry entry = pq_entries(map)[i];
+        selection below;
+        if (select_below(arena, wanted, entry.key, &below))
+            entries[kept++] = (pq_entry){pq_value_copy(arena, entry.key),
+                                         copy_selected(arena, entry.value, below)};
+    }
+    return pq_map(arena, entries, kept);
+}
+
+static pq_value *copy_selected(pq_arena *arena, const pq_value *value, selection wanted)
+{
+    pq_value *copy;
+
+    if (value->kind == PQ_LIST || value->kind == PQ_MAP) {
+        copy = (value->kind == PQ_LIST ? copy_list : copy_map)(arena, value, wanted);
+        copy->line = value->line;
+        copy->column = value->column;
+        pq_adopt_members(copy);
+        return copy;
+    }
+    copy = pq_value_new(arena, value->kind);
+    *copy = *value;
+    copy->parent = NULL;
+    if (value->kind == PQ_STRING || value->kind == PQ_BYTES)
+        copy->string = pq_str_copy(arena, value->string);
+    return copy;
+}
+
+pq_value *pq_value_copy(pq_arena *arena, const pq_value *value)
+{
+    return copy_selected(arena, value, (selection){0});
+}
+
+pq_value *pq_value_keep(pq_arena *arena, const pq_value *value, const pq_values *paths)
+{
+    return copy_selected(arena, value, (selection){paths->items, paths->count, 0});
+}
+
+static void set_entries(pq_arena *arena, const pq_value *map, const pq_entry *entries, size_t count)
+{
+    pq_value *changed = (pq_value *)map;
+    changed->container = pq_map(arena, entries, count)->container;
+    pq_adopt_members(changed);
+}
+
+/* A copy of the map's entries, with room for one more. */
+static pq_entry *entries_to_edit(pq_arena *arena, const pq_value *map)
+{
+    size_t count = pq_count(map);
+    pq_entry *entries = pq_arena_alloc(arena, (count + 1) * sizeof *entries);
+    return count ? memcpy(entries, pq_entries(map), count * sizeof *entries) : entries;
+}
+
+const pq_value *pq_map_put(pq_arena *arena, const pq_value *map, pq_str key, const pq_value *value)
+{
+    pq_value *stored = pq_value_copy(arena, value);
+    const pq_value *old = pq_map_get(map, key);
+
+    if (old) {
+        stored->line = old->line;
+        stored->column = old->column;
+        ((pq_entry *)pq_entries(map))[old->slot].value = stored;
+        adopt((pq_value *)map, stored, old->slot);
+        return stored;
+    }
+    pq_entry *entries = entries_to_edit(arena, map);
+    entries[pq_count(map)] = (pq_entry){pq_string(arena, key), stored};
+    set_entries(arena, map, entries, pq_count(map) + 1);
+    return stored;
+}
+
+void pq_map_remove(pq_arena *arena, const pq_value *map, pq_str key)
+{
+    const pq_value *old = pq_map_get(map, key);
+    if (!old)
+        return;
+    size_t count = pq_count(map) - 1;
+    pq_entry *entries = entries_to_edit(arena, map);
+    memmove(entries + old->slot, entries + old->slot + 1, (count - old->slot) * sizeof *entries);
+    set_entries(arena, map, entries, count);
+}

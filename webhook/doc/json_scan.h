@@ -1,0 +1,57 @@
+/* The first pass over JSON text. It checks all of the grammar, which cJSON does not, and notes where
+ * each list and map ends, so that reading can step over those that nobody asks for. */
+#pragma once
+
+#include "doc/json.h"
+
+/* One list or map. Spans are in the order of their opening brackets. */
+typedef struct {
+    uint32_t end;  /* the offset after its closing bracket */
+    uint32_t next; /* the first span that is not inside it */
+} pq_json_span;
+
+struct pq_json_source {
+    pq_arena *arena;
+    pq_str text;
+    PQ_VECTOR(pq_json_span) spans;
+    PQ_VECTOR(uint32_t) line_starts; /* empty when positions are not wanted */
+};
+
+/* Checks the value at `*offset`, and moves past it. */
+bool pq_json_scan(pq_json_source *source, size_t *offset, pq_json_error *error);
+
+/* Builds the members of an unparsed container. */
+void pq_json_expand(pq_value *container);
+
+static inline size_t pq_json_skip_space(pq_str text, size_t at)
+{
+    while (at < text.len && text.ptr[at] <= ' ' &&
+           (text.ptr[at] == ' ' || text.ptr[at] == '\n' || text.ptr[at] == '\t' ||
+            text.ptr[at] == '\r'))
+        at++;
+    return at;
+}
+
+/* The first offset from `at` of a quote, a backslash, a control or a byte above ASCII, or the
+ * text's length. Most of a review is strings, so this tests eight bytes at a time. */
+static inline size_t pq_json_skip_plain(pq_str text, size_t at)
+{
+    const uint64_t ones = 0x0101010101010101U;
+
+    for (; at + 8 <= text.len; at += 8) {
+        uint64_t word;
+        memcpy(&word, text.ptr + at, 8);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        word = __builtin_bswap64(word);
+#endif
+        uint64_t special = (word | (word - ones * ' ') | ((word ^ (ones * '"')) - ones) |
+                            ((word ^ (ones * '\\')) - ones)) &
+                           (ones * 0x80);
+        if (special)
+            return at + (size_t)__builtin_ctzll(special) / 8;
+    }
+    while (at < text.len && (signed char)text.ptr[at] >= ' ' && text.ptr[at] != '"' &&
+           text.ptr[at] != '\\')
+        at++;
+    return at;
+}

@@ -1,0 +1,93 @@
+/* Writes values as JSON. cJSON cannot: it rounds large integers and cuts strings at a NUL. */
+#include "doc/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+void pq_write_double(pq_buf *out, double number)
+{
+    char digits[32];
+
+    for (int precision = 1; precision <= 17; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+        if (strtod(digits, NULL) == number)
+            break;
+    }
+    pq_buf_add_text(out, digits);
+}
+
+static void write_list(pq_buf *out, const pq_value *list)
+{
+    pq_buf_add_byte(out, '[');
+    for (size_t i = 0; i < pq_count(list); i++) {
+        if (i)
+            pq_buf_add_byte(out, ',');
+        pq_json_write(out, pq_items(list)[i]);
+    }
+    pq_buf_add_byte(out, ']');
+}
+
+static void write_map(pq_buf *out, const pq_value *map)
+{
+    pq_buf_add_byte(out, '{');
+    for (size_t i = 0; i < pq_count(map); i++) {
+        pq_entry entry = pq_entries(map)[i];
+        if (i)
+            pq_buf_add_byte(out, ',');
+        pq_buf_add_json(out, entry.key->kind == PQ_STRING ? entry.key->string
+                                                          : pq_json_text(out->arena, entry.key));
+        pq_buf_add_byte(out, ':');
+        pq_json_write(out, entry.value);
+    }
+    pq_buf_add_byte(out, '}');
+}
+
+/* The text of a value that JSON has no form for. */
+static pq_str foreign_text(pq_arena *arena, const pq_value *value)
+{
+    pq_buf text = {.arena = arena};
+
+    if (value->kind == PQ_BYTES)
+        return pq_base64_encode(arena, value->string);
+    if (value->kind == PQ_DOUBLE)
+        pq_write_double(&text, value->real);
+    else if (value->kind == PQ_DURATION)
+        pq_buf_format(&text, "%" PRId64 "ns", value->integer);
+    else if (value->kind == PQ_TIMESTAMP)
+        pq_buf_format(&text, "%" PRId64 ".%09d", value->timestamp.seconds, value->timestamp.nanos);
+    else if (value->kind != PQ_OPAQUE)
+        return value->string;
+    else if (value->opaque.type->write)
+        value->opaque.type->write(&text, value->opaque.data);
+    return pq_buf_text(&text);
+}
+
+void pq_json_write(pq_buf *out, const pq_value *value)
+{
+    if (!value || value->kind == PQ_NULL)
+        pq_buf_add_text(out, "null");
+    else if (value->kind == PQ_BOOL)
+        pq_buf_add_text(out, value->boolean ? "true" : "false");
+    else if (value->kind == PQ_INT)
+        pq_buf_format(out, "%" PRId64, value->integer);
+    else if (value->kind == PQ_UINT)
+        pq_buf_format(out, "%" PRIu64, value->natural);
+    else if (value->kind == PQ_DOUBLE && isfinite(value->real))
+        pq_write_double(out, value->real);
+    else if (value->kind == PQ_LIST)
+        write_list(out, value);
+    else if (value->kind == PQ_MAP)
+        write_map(out, value);
+    else if (value->kind == PQ_OPTIONAL)
+        pq_json_write(out, value->optional.value);
+    else
+        pq_buf_add_json(out, foreign_text(out->arena, value));
+}
+
+pq_str pq_json_text(pq_arena *arena, const pq_value *value)
+{
+    pq_buf out = {.arena = arena};
+    pq_json_write(&out, value);
+    return pq_buf_text(&out);
+}

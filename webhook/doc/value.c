@@ -1,0 +1,251 @@
+#include "doc/value.h"
+
+#include "doc/json_scan.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A larger map has its entries' indexes after them, sorted by key. Unlike a hash table, that cannot
+ * be made slow by the choice of keys. */
+#define LARGEST_UNSORTED_MAP 24
+
+const pq_value pq_null_value = {.kind = PQ_NULL};
+const pq_value pq_true_value = {.kind = PQ_BOOL, .boolean = true};
+const pq_value pq_false_value = {.kind = PQ_BOOL, .boolean = false};
+const pq_value pq_none_value = {.kind = PQ_OPTIONAL};
+const pq_value pq_empty_list = {.kind = PQ_LIST};
+const pq_value pq_empty_map = {.kind = PQ_MAP};
+
+static pq_value *store(pq_arena *arena, pq_value value)
+{
+    pq_value *stored = pq_arena_alloc(arena, sizeof value);
+    *stored = value;
+    return stored;
+}
+
+pq_value *pq_value_new(pq_arena *arena, pq_kind kind)
+{
+    return store(arena, (pq_value){.kind = kind, .container = {NULL, 0}});
+}
+
+const pq_value *pq_int(pq_arena *arena, int64_t number)
+{
+    return store(arena, (pq_value){.kind = PQ_INT, .integer = number});
+}
+
+const pq_value *pq_uint(pq_arena *arena, uint64_t number)
+{
+    return store(arena, (pq_value){.kind = PQ_UINT, .natural = number});
+}
+
+const pq_value *pq_double(pq_arena *arena, double number)
+{
+    return store(arena, (pq_value){.kind = PQ_DOUBLE, .real = number});
+}
+
+pq_value *pq_document_number(pq_arena *arena, double number)
+{
+    if (number >= -0x1p63 && number < 0x1p63 && number == trunc(number))
+        return store(arena, (pq_value){.kind = PQ_INT, .integer = (int64_t)number});
+    return store(arena, (pq_value){.kind = PQ_DOUBLE, .real = number});
+}
+
+const pq_value *pq_string(pq_arena *arena, pq_str text)
+{
+    return store(arena, (pq_value){.kind = PQ_STRING, .string = text.ptr ? text : PQ_STR("")});
+}
+
+const pq_value *pq_bytes(pq_arena *arena, pq_str bytes)
+{
+    return store(arena, (pq_value){.kind = PQ_BYTES, .string = bytes.ptr ? bytes : PQ_STR("")});
+}
+
+const pq_value *pq_some(pq_arena *arena, const pq_value *value)
+{
+    return store(arena, (pq_value){.kind = PQ_OPTIONAL, .optional = {value, NULL}});
+}
+
+const pq_value *pq_missing(pq_arena *arena, const pq_value *parent, const pq_value *key)
+{
+    return store(arena, (pq_value){.kind = PQ_OPTIONAL, .parent = parent, .optional = {NULL, key}});
+}
+
+const pq_value *pq_opaque(pq_arena *arena, const pq_opaque_type *type, const void *data)
+{
+    return store(arena, (pq_value){.kind = PQ_OPAQUE, .opaque = {type, data}});
+}
+
+const pq_value *pq_error(pq_arena *arena, pq_error_class error_class, pq_str message)
+{
+    return store(arena,
+                 (pq_value){.kind = PQ_ERROR, .error_class = error_class, .string = message});
+}
+
+pq_value *pq_list(pq_arena *arena, const pq_value *const *items, size_t count)
+{
+    return store(arena, (pq_value){.kind = PQ_LIST, .container = {items, count}});
+}
+
+static int key_rank(const pq_value *key)
+{
+    return key->kind == PQ_UINT || key->kind == PQ_DOUBLE ? PQ_INT : key->kind;
+}
+
+static int compare_keys(const pq_value *a, const pq_value *b)
+{
+    if (key_rank(a) != key_rank(b))
+        return key_rank(a) - key_rank(b);
+    switch (key_rank(a)) {
+    case PQ_STRING:
+        return pq_str_compare(a->string, b->string);
+    case PQ_INT:
+        return pq_compare_numbers(a, b);
+    case PQ_BOOL:
+        return a->boolean - b->boolean;
+    default:
+        return PQ_UNORDERED;
+    }
+}
+
+static const pq_entry *scan_entries(const pq_entry *entries, size_t count, const pq_value *key)
+{
+    for (size_t i = 0; i < count; i++) {
+        const pq_value *other = entries[i].key;
+        if (key->kind == PQ_STRING
+                ? other->kind == PQ_STRING && pq_str_equal(other->string, key->string)
+                : compare_keys(other, key) == 0)
+            return &entries[i];
+    }
+    return NULL;
+}
+
+static int by_key_then_position(const void *a, const void *b, void *context)
+{
+    const pq_entry *entries = context;
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    int order = compare_keys(entries[first].key, entries[second].key);
+    return order ? order : (first > second) - (first < second);
+}
+
+static void sort_by_key(const pq_entry *entries, size_t count, uint32_t *order)
+{
+    for (size_t i = 0; i < count; i++)
+        order[i] = (uint32_t)i;
+    qsort_r(order, count, sizeof *order, by_key_then_position, (void *)entries);
+}
+
+/* Drops each entry whose key comes again, sorts the rest, and returns their number. */
+static size_t index_entries(pq_entry *entries, size_t count)
+{
+    uint32_t *order = (uint32_t *)(entries + count);
+    size_t kept = 0;
+
+    sort_by_key(entries, count, order);
+    for (size_t i = 1; i < count; i++)
+        if (compare_keys(entries[order[i - 1]].key, entries[order[i]].key) == 0)
+            entries[order[i - 1]].value = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].value)
+            entries[kept++] = entries[i];
+    if (kept < count)
+        sort_by_key(entries, kept, (uint32_t *)(entries + kept));
+    return kept;
+}
+
+pq_value *pq_map(pq_arena *arena, const pq_entry *entries, size_t count)
+{
+    bool large = count > LARGEST_UNSORTED_MAP;
+    pq_entry *own = pq_arena_alloc(arena, count * (sizeof *own + (large ? sizeof(uint32_t) : 0)));
+    size_t kept = 0;
+
+    if (large) {
+        kept = index_entries(memcpy(own, entries, count * sizeof *own), count);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            if (!scan_entries(entries + i + 1, count - i - 1, entries[i].key))
+                own[kept++] = entries[i];
+    }
+    return store(arena, (pq_value){.kind = PQ_MAP, .container = {own, kept}});
+}
+
+static const pq_value *parsed(const pq_value *container)
+{
+    if (container->unparsed)
+        pq_json_expand((pq_value *)container);
+    return container;
+}
+
+size_t pq_count(const pq_value *value)
+{
+    return pq_is(value, PQ_LIST) || pq_is(value, PQ_MAP) ? parsed(value)->container.count : 0;
+}
+
+const pq_value *const *pq_items(const pq_value *list)
+{
+    return pq_is(list, PQ_LIST) ? parsed(list)->container.members : NULL;
+}
+
+const pq_entry *pq_entries(const pq_value *map)
+{
+    return pq_is(map, PQ_MAP) ? parsed(map)->container.members : NULL;
+}
+
+const pq_value *pq_map_find(const pq_value *map, const pq_value *key)
+{
+    const pq_entry *entries = pq_entries(map);
+    if (!entries)
+        return NULL;
+
+    size_t count = map->container.count;
+    if (count <= LARGEST_UNSORTED_MAP) {
+        const pq_entry *found = scan_entries(entries, count, key);
+        return found ? found->value : NULL;
+    }
+    const uint32_t *order = (const uint32_t *)(entries + count);
+    for (size_t low = 0, high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int side = compare_keys(key, entries[order[middle]].key);
+        if (side == 0)
+            return entries[order[middle]].value;
+        if (side < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return NULL;
+}
+
+const pq_value *pq_map_get(const pq_value *map, pq_str key)
+{
+    return pq_map_find(map, &(pq_value){.kind = PQ_STRING, .string = key});
+}
+
+const pq_value *pq_dig(const pq_value *map, const char *dotted_path)
+{
+    pq_str key, rest = pq_str_of(dotted_path);
+
+    while (map && pq_str_cut(rest, '.', &key, &rest))
+        map = pq_map_get(map, key);
+    return map ? pq_map_get(map, key) : NULL;
+}
+
+const char *pq_type_name(const pq_value *value)
+{
+    static const char *const names[] = {
+        [PQ_NULL] = "null_type",
+        [PQ_BOOL] = "bool",
+        [PQ_INT] = "int",
+        [PQ_UINT] = "uint",
+        [PQ_DOUBLE] = "double",
+        [PQ_STRING] = "string",
+        [PQ_BYTES] = "bytes",
+        [PQ_LIST] = "list",
+        [PQ_MAP] = "map",
+        [PQ_TIMESTAMP] = "google.protobuf.Timestamp",
+        [PQ_DURATION] = "google.protobuf.Duration",
+        [PQ_TYPE] = "type",
+        [PQ_OPTIONAL] = "optional_type",
+        [PQ_ERROR] = "error",
+    };
+    return value->kind == PQ_OPAQUE ? value->opaque.type->name : names[value->kind];
+}
