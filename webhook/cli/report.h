@@ -15,7 +15,7 @@ typedef struct {
     pq_place place; /* optional */
     pq_str excerpt; /* optional: the source line, or a part of it */
     size_t caret;   /* characters of `excerpt` before the field */
-    pq_str overlay; /* optional: the kustomization whose build earns it */
+    pq_str overlay; /* optional: the folder of the overlay that earns it */
 } pq_report_finding;
 
 /* What the report cannot count by itself. */
@@ -27,6 +27,7 @@ typedef struct {
     size_t files, skipped; /* files read, and files passed over */
     size_t broken;         /* those of the skipped that do not parse: they fail `--strict` */
     size_t ignored, baselined;
+    pq_str advice; /* optional: what else the reader should check, and how */
 } pq_report_totals;
 
 /* Starts a report on `out`. Problems and notes go to `errors` too, whatever the format. It reads
