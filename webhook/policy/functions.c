@@ -1,0 +1,13 @@
+#include "policy/functions.h"
+
+#include "policy/lib/libraries.h"
+
+const cel_overload *const pq_policy_libraries[] = {
+    pq_field_library,
+    pq_text_library,
+    pq_image_library,
+    pq_pod_library,
+    pq_version_library,
+    pq_updater_library,
+    NULL,
+};

@@ -1,0 +1,155 @@
+/* Reading the fields of a document whose shape nobody has validated. */
+#include "doc/path.h"
+#include "policy/lib/libraries.h"
+
+/* The member that a key or index names; NULL if it is absent or null. */
+static const pq_value *member(const pq_value *node, const pq_value *key)
+{
+    if (!pq_is(node, PQ_LIST))
+        return pq_present(pq_map_find(node, key));
+    if (key->kind != PQ_INT || (uint64_t)key->integer >= pq_count(node))
+        return NULL;
+    return pq_present(pq_items(node)[key->integer]);
+}
+
+/* An optional of the node that the keys lead to. A none remembers the whole path. */
+static const pq_value *descend(pq_arena *arena, const pq_value *start, const pq_value *const *keys,
+                               size_t count)
+{
+    const pq_value *node = pq_present(start);
+    const pq_value *last = node ? node : start;
+
+    for (size_t i = 0; i < count; i++) {
+        node = member(node, keys[i]);
+        last = node ? node : pq_missing(arena, last, keys[i]);
+    }
+    return node ? pq_some(arena, node) : last;
+}
+
+/* The keys of a path, or an error. */
+static const pq_value *parse_path(cel_run *run, pq_str text)
+{
+    if (!cel_charge(run, text.len / 4))
+        return cel_over_budget(run);
+
+    const pq_value *path = pq_path_parse(run->arena, text);
+    if (pq_count(path) == 0)
+        return cel_fail(run, "%s is no field path; write one such as spec.template.spec",
+                        pq_str_quote(run->arena, text));
+    return path;
+}
+
+static const pq_value *at(cel_run *run, const pq_value *const args[])
+{
+    const pq_value *path = parse_path(run, args[1]->string);
+
+    if (path->kind == PQ_ERROR)
+        return path;
+    return descend(run->arena, args[0], pq_items(path), pq_count(path));
+}
+
+/* What `at` found if it has the kind of `fallback`, or else that. */
+static const pq_value *found_or(const pq_value *found, const pq_value *fallback)
+{
+    if (found->kind == PQ_ERROR)
+        return found;
+    return pq_is(found->optional.value, fallback->kind) ? found->optional.value : fallback;
+}
+
+static const pq_value *text_at(cel_run *run, const pq_value *const args[])
+{
+    static const pq_value empty = PQ_KEY("");
+
+    return found_or(at(run, args), &empty);
+}
+
+static const pq_value *map_at(cel_run *run, const pq_value *const args[])
+{
+    return found_or(at(run, args), &pq_empty_map);
+}
+
+/* Replaces each list among the nodes by its items. */
+static pq_values open_lists(pq_arena *arena, pq_values nodes)
+{
+    pq_values opened = {0};
+
+    for (size_t i = 0; i < nodes.count; i++) {
+        bool is_list = pq_is(nodes.items[i], PQ_LIST);
+        const pq_value *const *items = is_list ? pq_items(nodes.items[i]) : &nodes.items[i];
+        size_t count = is_list ? pq_count(nodes.items[i]) : 1;
+
+        for (size_t j = 0; j < count; j++)
+            if (pq_present(items[j]))
+                PQ_PUSH(arena, opened, pq_present(items[j]));
+    }
+    return opened;
+}
+
+static const pq_value *values_at(cel_run *run, const pq_value *const args[])
+{
+    const pq_value *path = parse_path(run, args[1]->string);
+    const pq_value *start = pq_present(args[0]);
+    pq_values nodes = {.items = &start, .count = 1};
+
+    if (path->kind == PQ_ERROR)
+        return path;
+    for (size_t step = 0; step < pq_count(path); step++) {
+        const pq_value *key = pq_items(path)[step];
+
+        if (key->kind == PQ_STRING)
+            nodes = open_lists(run->arena, nodes);
+        if (!cel_charge(run, nodes.count))
+            return cel_over_budget(run);
+        for (size_t i = 0; i < nodes.count; i++)
+            nodes.items[i] = member(nodes.items[i], key);
+    }
+    nodes = open_lists(run->arena, nodes);
+    if (!cel_charge(run, nodes.count))
+        return cel_over_budget(run);
+    return pq_list(run->arena, nodes.items, nodes.count);
+}
+
+static const pq_value *in_metadata(cel_run *run, const pq_value *const args[], const pq_value *map)
+{
+    static const pq_value metadata = PQ_KEY("metadata");
+    const pq_value *const keys[] = {&metadata, map, args[1]};
+
+    if (!cel_charge_bytes(run, args[1]->string.len))
+        return cel_over_budget(run);
+    return descend(run->arena, args[0], keys, PQ_COUNT(keys));
+}
+
+static const pq_value *label(cel_run *run, const pq_value *const args[])
+{
+    static const pq_value labels = PQ_KEY("labels");
+
+    return in_metadata(run, args, &labels);
+}
+
+static const pq_value *annotation(cel_run *run, const pq_value *const args[])
+{
+    static const pq_value annotations = PQ_KEY("annotations");
+
+    return in_metadata(run, args, &annotations);
+}
+
+static const pq_value *path_of(cel_run *run, const pq_value *const args[])
+{
+    const pq_value *node = pq_present(args[0]);
+    pq_str path = pq_path_of(run->arena, node ? node : args[0]);
+
+    if (!cel_charge(run, path.len / 4))
+        return cel_over_budget(run);
+    return pq_string(run->arena, path);
+}
+
+const cel_overload pq_field_library[] = {
+    {"at", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_OPTIONAL, at, NULL},
+    {"textAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_STRING, text_at, NULL},
+    {"mapAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_MAP, map_at, NULL},
+    {"valuesAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_LIST, values_at, NULL},
+    {"label", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_OPTIONAL, label, NULL},
+    {"annotation", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_OPTIONAL, annotation, NULL},
+    {"pathOf", CEL_GLOBAL, {CEL_ANY}, CEL_STRING, path_of, NULL},
+    {0},
+};

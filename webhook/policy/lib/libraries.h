@@ -1,0 +1,22 @@
+/* The function libraries behind policy/functions.h, and what they share. They take documents as
+ * they come: a field that is absent, null or of the wrong type is never an error. */
+#pragma once
+
+#include "cel/function.h"
+
+extern const cel_overload pq_field_library[], pq_text_library[], pq_image_library[],
+    pq_pod_library[], pq_version_library[], pq_updater_library[];
+
+/* Initialises a static string value, for the keys of the maps that functions return. */
+#define PQ_KEY(literal)                                                                            \
+    {                                                                                              \
+        .kind = PQ_STRING, .string = {(literal), sizeof(literal) - 1 }                             \
+    }
+
+/* What an optional holds, or the value itself; NULL for none and for null. */
+static inline const pq_value *pq_present(const pq_value *value)
+{
+    if (pq_is(value, PQ_OPTIONAL))
+        value = value->optional.value;
+    return pq_is(value, PQ_NULL) ? NULL : value;
+}
