@@ -1,0 +1,54 @@
+{{/* Names, labels and the choices that several objects share. */}}
+
+{{/* Short enough to take a suffix, and a valid name for a Service. */}}
+{{- define "pratique.name" -}}
+{{- $name := .Release.Name | replace "." "-" -}}
+{{- if not (regexMatch "^[a-z]" $name) -}}
+  {{- $name = printf "pratique-%s" $name -}}
+{{- else if not (contains "pratique" $name) -}}
+  {{- $name = printf "%s-pratique" $name -}}
+{{- end -}}
+{{- .Values.fullnameOverride | default (regexReplaceAll "-+$" (trunc 50 $name) "") -}}
+{{- end -}}
+
+{{- define "pratique.selectorLabels" -}}
+app.kubernetes.io/name: pratique
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end -}}
+
+{{- define "pratique.labels" -}}
+{{- $labels := include "pratique.selectorLabels" . | fromYaml -}}
+{{- $defaults := dict
+      "app.kubernetes.io/version" .Chart.AppVersion
+      "app.kubernetes.io/managed-by" .Release.Service
+      "helm.sh/chart" (printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" | trunc 63) -}}
+{{- merge $labels (.Values.commonLabels | default dict) $defaults | toYaml -}}
+{{- end -}}
+
+{{- define "pratique.host" -}}
+{{ include "pratique.name" . }}.{{ .Release.Namespace }}.svc
+{{- end -}}
+
+{{- define "pratique.image" -}}
+{{- with .Values.image -}}
+{{ .repository }}:{{ .tag | default $.Chart.AppVersion }}{{ with .digest }}@{{ . }}{{ end }}
+{{- end -}}
+{{- end -}}
+
+{{/* The Secret with the certificate files; empty when the replicas keep their own CA. */}}
+{{- define "pratique.tlsSecret" -}}
+{{- with .Values.tls -}}
+  {{- if and .certManager.enabled (or .existingSecret .caBundle) -}}
+    {{- fail "tls.certManager.enabled cannot be combined with tls.existingSecret or tls.caBundle: choose one" -}}
+  {{- else if .certManager.enabled -}}
+    {{- include "pratique.name" $ }}-tls
+  {{- else if .existingSecret -}}
+    {{- if not (or .caBundle (regexMatch "inject" (keys $.Values.webhook.annotations | join " "))) -}}
+      {{- fail "tls.existingSecret needs tls.caBundle, or one of webhook.annotations that asks for a CA to be injected" -}}
+    {{- end -}}
+    {{- .existingSecret -}}
+  {{- else if .caBundle -}}
+    {{- fail "tls.caBundle needs tls.existingSecret" -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
