@@ -1,0 +1,20 @@
+# docker build --tag REGISTRY/pratique:VERSION .
+
+# Debian 13 no longer has h2o.
+FROM debian:12-slim AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends \
+    cmake gcc libc6-dev ninja-build pkgconf tzdata \
+    libcjson-dev libcurl4-openssl-dev libh2o-evloop-dev libpcre2-dev libssl-dev libunistring-dev \
+    libwslay-dev libyaml-dev zlib1g-dev
+WORKDIR /src
+COPY . .
+RUN cmake -B build -G Ninja
+RUN cmake --build build --target pratique && strip build/pratique
+RUN webhook/image/assemble build/pratique /rootfs
+
+FROM scratch
+COPY --from=build /rootfs /
+# A number, so that the kubelet can tell that it is not root. Any other works too.
+USER 65532:65532
+ENTRYPOINT ["/usr/bin/pratique"]
+CMD ["--help"]
