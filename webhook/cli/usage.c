@@ -183,15 +183,17 @@ const pq_flag pq_flags[] = {
      "How many connections may be open at once", .most = 1000000},
 
     {"name", REGISTRATION, PQ_TAKES_TEXT, AT(name), "NAME",
-     "The name of the configuration, Service and service account"},
+     "The name of the configuration, Service and service account (default: pratique)"},
     {"namespace", REGISTRATION, PQ_TAKES_TEXT, AT(namespace), "NAME",
-     "The namespace that the webhook runs in", 'n'},
-    {"port", REGISTRATION, PQ_TAKES_NUMBER, AT(port), "PORT", "The Service's port", .most = 65535},
+     "Where the webhook runs (default: as in --ca-secret, else pratique-system)", 'n'},
+    {"port", REGISTRATION, PQ_TAKES_NUMBER, AT(port), "PORT", "The Service's port (default: 443)", .most = 65535},
     {"url", REGISTRATION, PQ_TAKES_TEXT, AT(url), "URL", "Call this URL instead of a Service"},
     {"ca-bundle", REGISTRATION, PQ_TAKES_PATH, AT(ca_bundle), "FILE",
      "The CA that signed the webhook's certificate, as PEM"},
     {"ca-secret", REGISTRATION, PQ_TAKES_TEXT, AT(ca_secret), "NAMESPACE/NAME",
      "Also grant what serve --ca-secret needs"},
+    {"output", REGISTRATION, PQ_TAKES_CHOICE, AT(output), "FORMAT",
+     "Write yaml (the default) or json", 'o', .choices = "yaml json"},
     {0},
 };
 

@@ -1,0 +1,25 @@
+/* What `test` and `lint` load: the policies, settings and tests on an author's paths. */
+#pragma once
+
+#include "cli/options.h"
+#include "policy/test_file.h"
+
+typedef struct {
+    pq_arena *arena;
+    pq_diag diag; /* every mistake, in order of file and line */
+    bool unreadable;
+    size_t own_policies, settings, tests; /* counts of documents */
+    pq_files files;
+    pq_policy_set *set; /* NULL if policies or settings have a mistake */
+    pq_test_cases cases;
+    pq_policy_set **case_sets; /* for each case: `set`, or one with the case's params */
+} pq_workbench;
+
+/* Reads `--policies` and `paths`. If they hold no policy, the built-in ones are added. */
+pq_workbench pq_workbench_load(const pq_options *options, const pq_strs *paths);
+void pq_workbench_free(pq_workbench *bench);
+
+/* Puts the problems in order again, after more were added. */
+void pq_workbench_sort_problems(pq_workbench *bench);
+
+bool pq_policy_is_builtin(const pq_policy *policy);
