@@ -4,17 +4,30 @@
 
 #define EXCERPT_REACH 70 /* bytes shown on each side of the caret */
 
+static void add_problem(pq_diag *diag, pq_problem problem)
+{
+    if (problem.place.file)
+        problem.place.file = pq_str_copy(diag->arena, pq_str_of(problem.place.file)).ptr;
+    PQ_PUSH(diag->arena, diag->problems, problem);
+    diag->errors += !problem.is_warning;
+}
+
 void pq_diag_add(pq_diag *diag, pq_place place, bool is_warning, const char *format,
                  va_list arguments)
 {
     pq_buf message = {.arena = diag->arena};
     pq_buf_vformat(&message, format, arguments);
-    pq_problem problem = {.place = place, .message = pq_buf_text(&message)};
-    problem.is_warning = is_warning;
-    if (place.file)
-        problem.place.file = pq_str_copy(diag->arena, pq_str_of(place.file)).ptr;
-    PQ_PUSH(diag->arena, diag->problems, problem);
-    diag->errors += !is_warning;
+    add_problem(diag, (pq_problem){place, pq_buf_text(&message), .is_warning = is_warning});
+}
+
+void pq_diag_append(pq_diag *diag, const pq_diag *other)
+{
+    for (size_t i = 0; i < other->problems.count; i++) {
+        pq_problem problem = other->problems.items[i];
+        problem.message = pq_str_copy(diag->arena, problem.message);
+        problem.excerpt = pq_str_copy(diag->arena, problem.excerpt);
+        add_problem(diag, problem);
+    }
 }
 
 bool pq_diag_fail(pq_diag *diag, pq_place place, const char *format, ...)
@@ -90,4 +103,18 @@ pq_place pq_place_in(const char *file, pq_str text, size_t offset)
         place.line++;
     place.column += (uint32_t)pq_str_characters(line);
     return place;
+}
+
+size_t pq_offset_of(pq_str text, pq_place place)
+{
+    pq_str line, rest = text;
+
+    for (uint32_t number = 1; number < place.line && rest.len; number++)
+        pq_str_cut(rest, '\n', &line, &rest);
+    size_t offset = text.len - rest.len;
+    for (uint32_t column = 1; column < place.column && offset < text.len; column++)
+        do
+            offset++;
+        while (offset < text.len && (text.ptr[offset] & 0xc0) == 0x80);
+    return offset;
 }

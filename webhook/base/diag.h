@@ -11,8 +11,9 @@ typedef struct {
     uint32_t line, column; /* from 1, columns in characters; 0 when unknown */
 } pq_place;
 
-/* The place of a byte in a file's text. */
+/* The place of a byte in a file's text, and the reverse. */
 pq_place pq_place_in(const char *file, pq_str text, size_t offset);
+size_t pq_offset_of(pq_str text, pq_place place);
 
 typedef struct {
     pq_place place;
@@ -36,6 +37,9 @@ void pq_diag_warn(pq_diag *diag, pq_place place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void pq_diag_add(pq_diag *diag, pq_place place, bool is_warning, const char *format,
                  va_list arguments) __attribute__((format(printf, 4, 0)));
+
+/* Copies the problems of `other`. */
+void pq_diag_append(pq_diag *diag, const pq_diag *other);
 
 /* Gives the latest problem the line of `source` that holds byte `offset`, with a caret there. */
 void pq_diag_point(pq_diag *diag, pq_str source, size_t offset);

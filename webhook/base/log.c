@@ -12,6 +12,18 @@ typedef struct {
     size_t count;
 } log_line;
 
+static void to_standard_error(pq_str line)
+{
+    fwrite(line.ptr, 1, line.len, stderr);
+}
+
+static void (*current_sink)(pq_str line) = to_standard_error;
+
+void pq_log_set_sink(void (*sink)(pq_str line))
+{
+    current_sink = sink ? sink : to_standard_error;
+}
+
 static void write_line(void *context)
 {
     log_line *line = context;
@@ -32,7 +44,7 @@ static void write_line(void *context)
         pq_buf_add_json(out, line->fields[i].value);
     }
     pq_buf_add_text(out, "}\n");
-    fwrite(out->ptr, 1, out->len, stderr);
+    current_sink(pq_buf_text(out));
 }
 
 void pq_log_fields(const char *level, const char *message, const pq_log_field *fields, size_t count)

@@ -8,6 +8,9 @@ typedef struct {
     pq_str value;
 } pq_log_field;
 
+/* Sends each finished line, with its newline, to `sink` instead. Set it before threads start. */
+void pq_log_set_sink(void (*sink)(pq_str line));
+
 /* `level` is "info", "warn" or "error". Fields with an empty value are left out. */
 void pq_log_fields(const char *level, const char *message, const pq_log_field *fields, size_t count);
 

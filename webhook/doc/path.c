@@ -9,7 +9,7 @@ static bool is_name_byte(char byte)
     return isalnum((unsigned char)byte) || byte == '_';
 }
 
-static bool is_identifier(pq_str text)
+bool pq_is_identifier(pq_str text)
 {
     for (size_t i = 0; i < text.len; i++)
         if (!is_name_byte(text.ptr[i]))
@@ -23,7 +23,7 @@ static void write_key(pq_buf *out, const pq_value *key)
         pq_buf_add_byte(out, '[');
         pq_json_write(out, key);
         pq_buf_add_byte(out, ']');
-    } else if (is_identifier(key->string)) {
+    } else if (pq_is_identifier(key->string)) {
         pq_buf_add_text(out, out->len ? "." : "");
         pq_buf_add(out, key->string);
     } else {

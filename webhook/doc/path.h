@@ -13,6 +13,7 @@ const pq_value *pq_path_parse(pq_arena *arena, pq_str text);
 /* The node that a parsed path leads to, or NULL. */
 const pq_value *pq_path_follow(const pq_value *root, const pq_value *path);
 
+bool pq_is_identifier(pq_str text);
 const pq_value *pq_root_of(const pq_value *node);
 
 /* The node's position, or else that of its nearest ancestor that has one. */

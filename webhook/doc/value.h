@@ -60,6 +60,7 @@ struct pq_value {
         struct {
             int64_t seconds;
             int32_t nanos;
+            int32_t offset; /* seconds east of UTC, as written; only printing uses it */
         } timestamp;
         struct {
             const pq_value *value; /* NULL for none */
@@ -111,7 +112,7 @@ const pq_value *pq_missing(pq_arena *arena, const pq_value *parent, const pq_val
 /* Members keep the parents that they have, so a computed list still names its items' fields. */
 pq_value *pq_list(pq_arena *arena, const pq_value *const *items, size_t count);
 
-/* Keys are strings, ints, uints or bools. Of equal keys the last value wins. Copies `entries`. */
+/* Keys are strings, numbers or bools. Of equal keys the last value wins. Copies `entries`. */
 pq_value *pq_map(pq_arena *arena, const pq_entry *entries, size_t count);
 
 /* A list's items or a map's entries, in document order. These parse an unparsed container, in the

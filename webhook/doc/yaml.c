@@ -50,19 +50,6 @@ static const char *remedy_for(const char *problem)
     return "check the quotes, brackets and indentation here";
 }
 
-static void show_line(yaml_reader *reader, pq_place place)
-{
-    pq_str line, rest = reader->text;
-
-    for (uint32_t number = 1; pq_str_cut(rest, '\n', &line, &rest) && number < place.line;)
-        number++;
-    size_t offset = 0;
-    while (offset < line.len && pq_str_characters(pq_str_slice(line, 0, offset + 1)) < place.column)
-        if (++offset > 4096)
-            return;
-    pq_diag_point(reader->diag, line, offset);
-}
-
 static bool next_event(yaml_reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
@@ -81,7 +68,7 @@ static bool next_event(yaml_reader *reader)
         place = pq_place_in(reader->file, reader->text, parser->problem_offset);
     pq_diag_fail(reader->diag, place, "invalid YAML: %s; %s", parser->problem,
                  remedy_for(parser->problem));
-    show_line(reader, place);
+    pq_diag_point(reader->diag, reader->text, pq_offset_of(reader->text, place));
     return false;
 }
 

@@ -41,6 +41,3 @@ void pq_request_from_store(const pq_value *object, pq_str resource, pq_request *
 
 /* The value of CEL's `request`. */
 const pq_value *pq_request_value(pq_arena *arena, const pq_request *request);
-
-/* "apps/v1" gives "apps" and "v1"; "v1" gives "" and "v1". */
-void pq_split_api_version(pq_str api_version, pq_str *group, pq_str *version);

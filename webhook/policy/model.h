@@ -16,6 +16,12 @@ const char *pq_action_name(pq_action action);          /* "deny" */
 const char *pq_operation_name(pq_operation operation); /* "CREATE" */
 pq_operation pq_operation_named(pq_str name);          /* 0 if there is none */
 
+/* "apps/v1" gives "apps" and "v1"; "v1" gives "" and "v1". */
+void pq_split_api_version(pq_str api_version, pq_str *group, pq_str *version);
+
+/* The label that holds every Namespace's name. */
+#define PQ_NAME_LABEL "kubernetes.io/metadata.name"
+
 typedef struct {
     pq_strs groups, versions, resources, names; /* as written, with "*" and "pods/status" */
     unsigned operations;                        /* pq_operation bits */

@@ -1,0 +1,212 @@
+#include "policy/authorizer.h"
+
+#include "doc/json.h"
+
+typedef enum {
+    GROUP,
+    RESOURCE,
+    SUBRESOURCE,
+    NAMESPACE,
+    NAME,
+    FIELD_SELECTOR,
+    LABEL_SELECTOR,
+    PATH,
+    ATTRIBUTE_COUNT,
+} attribute;
+
+/* Every stage of a question, from `authorizer` itself to a complete check. */
+typedef struct {
+    pq_access_reviewer *review;
+    const pq_value *user;
+    pq_str attributes[ATTRIBUTE_COUNT];
+} access_check;
+
+typedef struct {
+    bool allowed;
+    pq_str reason, error;
+} access_decision;
+
+static const pq_opaque_type authorizer_type = {"kubernetes.authorization.Authorizer"};
+static const pq_opaque_type path_type = {"kubernetes.authorization.PathCheck"};
+static const pq_opaque_type group_type = {"kubernetes.authorization.GroupCheck"};
+static const pq_opaque_type resource_type = {"kubernetes.authorization.ResourceCheck"};
+static const pq_opaque_type decision_type = {"kubernetes.authorization.Decision"};
+
+static const pq_value *wrap(pq_arena *arena, const pq_opaque_type *type, access_check check)
+{
+    access_check *stored = PQ_NEW(arena, access_check);
+    *stored = check;
+    return pq_opaque(arena, type, stored);
+}
+
+const pq_value *pq_authorizer(pq_arena *arena, pq_access_reviewer *review, const pq_value *user)
+{
+    return wrap(arena, &authorizer_type, (access_check){review, user});
+}
+
+const pq_value *pq_authorizer_for_request(pq_arena *arena, pq_access_reviewer *review,
+                                          const pq_value *request)
+{
+    static const char *const paths[] = {"resource.group", "resource.resource", "subResource",
+                                        "namespace", "name"};
+    access_check check = {review, pq_get(request, "userInfo")};
+
+    for (size_t i = 0; i < PQ_COUNT(paths); i++)
+        check.attributes[i] = pq_text(pq_dig(request, paths[i]));
+    return wrap(arena, &resource_type, check);
+}
+
+static const pq_value *narrow(cel_run *run, const pq_value *const args[], attribute which)
+{
+    access_check check = *(const access_check *)args[0]->opaque.data;
+
+    if ((which == PATH || which == RESOURCE) && pq_str_trim(args[1]->string).len == 0)
+        return cel_fail(run, "%s must not be empty", which == PATH ? "path" : "resource");
+    check.attributes[which] = args[1]->string;
+    return wrap(run->arena,
+                which == PATH    ? &path_type
+                : which == GROUP ? &group_type
+                                 : &resource_type,
+                check);
+}
+
+#define NARROWER(function, which)                                                                  \
+    static const pq_value *function(cel_run *run, const pq_value *const args[])                    \
+    {                                                                                              \
+        return narrow(run, args, which);                                                           \
+    }
+
+NARROWER(with_path, PATH)
+NARROWER(with_group, GROUP)
+NARROWER(with_resource, RESOURCE)
+NARROWER(with_subresource, SUBRESOURCE)
+NARROWER(with_namespace, NAMESPACE)
+NARROWER(with_name, NAME)
+NARROWER(with_field_selector, FIELD_SELECTOR)
+NARROWER(with_label_selector, LABEL_SELECTOR)
+
+static const pq_value *as_service_account(cel_run *run, const pq_value *const args[])
+{
+    pq_arena *arena = run->arena;
+    const access_check *check = args[0]->opaque.data;
+    pq_str namespace = args[1]->string, name = args[2]->string;
+    const pq_value **groups = PQ_NEW_ARRAY(arena, const pq_value *, 2);
+
+    for (size_t i = 1; i <= 2; i++) {
+        const char *part = pq_str_copy(arena, args[i]->string).ptr;
+        if (!*part || strspn(part, "abcdefghijklmnopqrstuvwxyz0123456789-.") < args[i]->string.len)
+            return cel_fail(run, "invalid service account %s", i == 1 ? "namespace" : "name");
+    }
+    groups[0] = pq_string(arena, PQ_STR("system:serviceaccounts"));
+    groups[1] =
+        pq_string(arena, pq_str_format(arena, "system:serviceaccounts:%.*s", PQ_FMT(namespace)));
+    pq_entry user[] = {
+        {pq_string(arena, PQ_STR("username")),
+         pq_string(arena, pq_str_format(arena, "system:serviceaccount:%.*s:%.*s", PQ_FMT(namespace),
+                                        PQ_FMT(name)))},
+        {pq_string(arena, PQ_STR("groups")), pq_list(arena, groups, 2)},
+    };
+    return pq_authorizer(arena, check->review, pq_map(arena, user, PQ_COUNT(user)));
+}
+
+static pq_str review_body(pq_arena *arena, const access_check *check, pq_str verb)
+{
+    static const char *const names[ATTRIBUTE_COUNT] = {
+        "group", "resource",      "subresource",   "namespace",
+        "name",  "fieldSelector", "labelSelector", "path",
+    };
+    static const char *const user_fields[][2] = {
+        {"username", "user"}, {"uid", "uid"}, {"groups", "groups"}, {"extra", "extra"}};
+    pq_buf out = {.arena = arena};
+
+    pq_buf_add_text(&out, "{\"apiVersion\":\"authorization.k8s.io/v1\","
+                          "\"kind\":\"SubjectAccessReview\",\"spec\":{");
+    for (size_t i = 0; i < PQ_COUNT(user_fields); i++)
+        pq_buf_format(&out, "\"%s\":%s,", user_fields[i][1],
+                      pq_json_text(arena, pq_get(check->user, user_fields[i][0])).ptr);
+    pq_buf_add_text(&out, check->attributes[PATH].len ? "\"nonResourceAttributes\":{\"verb\":"
+                                                      : "\"resourceAttributes\":{\"verb\":");
+    pq_buf_add_json(&out, verb);
+    for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
+        bool is_selector = i == FIELD_SELECTOR || i == LABEL_SELECTOR;
+        if (check->attributes[i].len == 0)
+            continue;
+        pq_buf_format(&out, ",\"%s\":%s", names[i], is_selector ? "{\"rawSelector\":" : "");
+        pq_buf_add_json(&out, check->attributes[i]);
+        pq_buf_add_text(&out, is_selector ? "}" : "");
+    }
+    pq_buf_add_text(&out, "}}}");
+    return pq_buf_text(&out);
+}
+
+/* As in Kubernetes, a review that fails is a decision that is errored and not allowed. */
+static const pq_value *check_access(cel_run *run, const pq_value *const args[])
+{
+    const access_check *check = args[0]->opaque.data;
+
+    /* Each is a call to the API server, so a loop of them must run out of budget soon. */
+    if (!cel_charge(run, CEL_COST_LIMIT / 32))
+        return cel_over_budget(run);
+    const pq_value *reply = check->review(run, review_body(run->arena, check, args[1]->string));
+    if (reply->kind == PQ_ERROR)
+        return reply;
+
+    access_decision *decision = PQ_NEW(run->arena, access_decision);
+    decision->allowed = pq_is_true(pq_dig(reply, "status.allowed"));
+    decision->reason = pq_text(pq_dig(reply, "status.reason"));
+    decision->error =
+        pq_text(reply->kind == PQ_STRING ? reply : pq_dig(reply, "status.evaluationError"));
+    return pq_opaque(run->arena, &decision_type, decision);
+}
+
+static const access_decision *decision_of(const pq_value *const args[])
+{
+    return args[0]->opaque.data;
+}
+
+static const pq_value *is_allowed(cel_run *run, const pq_value *const args[])
+{
+    (void)run;
+    return pq_bool(decision_of(args)->allowed);
+}
+
+static const pq_value *is_errored(cel_run *run, const pq_value *const args[])
+{
+    (void)run;
+    return pq_bool(decision_of(args)->error.len > 0);
+}
+
+static const pq_value *reason_of(cel_run *run, const pq_value *const args[])
+{
+    return pq_string(run->arena, decision_of(args)->reason);
+}
+
+static const pq_value *error_of(cel_run *run, const pq_value *const args[])
+{
+    return pq_string(run->arena, decision_of(args)->error);
+}
+
+#define STEP(name, function, type)                                                                 \
+    {                                                                                              \
+        name, CEL_METHOD, {CEL_OPAQUE, CEL_STRING}, CEL_OPAQUE, function, &(type)                  \
+    }
+
+const cel_overload pq_authorizer_library[] = {
+    STEP("path", with_path, authorizer_type),
+    STEP("group", with_group, authorizer_type),
+    STEP("resource", with_resource, group_type),
+    STEP("subresource", with_subresource, resource_type),
+    STEP("namespace", with_namespace, resource_type),
+    STEP("name", with_name, resource_type),
+    STEP("fieldSelector", with_field_selector, resource_type),
+    STEP("labelSelector", with_label_selector, resource_type),
+    STEP("check", check_access, resource_type),
+    STEP("check", check_access, path_type),
+    {"serviceAccount", CEL_METHOD, {CEL_OPAQUE, CEL_STRING, CEL_STRING}, CEL_OPAQUE,
+     as_service_account, &authorizer_type},
+    {"allowed", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, is_allowed, &decision_type},
+    {"errored", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, is_errored, &decision_type},
+    {"reason", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, reason_of, &decision_type},
+    {"error", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, error_of, &decision_type},
+    {0},
+};

@@ -1,0 +1,93 @@
+/* Compiles a policy's expressions, and points into the file when one is wrong. */
+#include "doc/path.h"
+#include "policy/authorizer.h"
+#include "policy/functions.h"
+#include "policy/load/loader.h"
+
+#include <ctype.h>
+
+void pq_declare(pq_draft *draft, const char *prefix, const pq_value *name)
+{
+    pq_reader *reader = &draft->document->reader;
+    pq_arena *scratch = reader->diag->arena;
+    pq_str full = pq_str_format(scratch, "%s%.*s", prefix, PQ_FMT(name->string));
+
+    if (!pq_is_identifier(name->string))
+        pq_read_fail(reader, name, "%s cannot be named in an expression; write it like agentImage",
+                     pq_str_quote(scratch, name->string));
+    else if (pq_strs_contain(&draft->slot_names, full))
+        pq_read_fail(reader, name, "%s is already defined; choose another name", full.ptr);
+    PQ_PUSH(scratch, draft->slot_names, full);
+    if (draft->slot_names.count > draft->policy.slot_count)
+        draft->policy.slot_count = draft->slot_names.count;
+}
+
+/* Finds in the file the byte `offset` of the string `node`. Quotes, escapes and folding only add to
+ * a string's visible bytes, so those can be followed one by one. */
+static size_t offset_in_file(pq_str text, const pq_value *node, size_t offset)
+{
+    size_t at = pq_offset_of(text, pq_place_of(NULL, node));
+    pq_str source = node->string;
+
+    if (at < text.len && (text.ptr[at] == '|' || text.ptr[at] == '>'))
+        at += pq_str_find_byte(pq_str_slice(text, at, text.len), '\n') + 1;
+    else if (at < text.len && (text.ptr[at] == '"' || text.ptr[at] == '\''))
+        at++;
+    for (size_t i = 0; i <= offset && i < source.len; i++) {
+        if (isspace((unsigned char)source.ptr[i]))
+            continue;
+        size_t skipped = pq_str_find_byte(pq_str_slice(text, at, text.len), source.ptr[i]);
+        if (skipped == PQ_NOT_FOUND)
+            break;
+        at += skipped + (i < offset);
+    }
+    return at;
+}
+
+static void report(pq_policy_document *document, const pq_value *node, cel_compile_error error)
+{
+    pq_diag *diag = document->reader.diag;
+    size_t at = offset_in_file(document->text, node, error.offset);
+
+    pq_diag_fail(diag, pq_place_in(document->reader.file, document->text, at), "%.*s",
+                 PQ_FMT(error.message));
+    pq_diag_point(diag, document->text, at);
+}
+
+const cel_overload *const *pq_libraries_for(pq_arena *arena, bool is_kubernetes)
+{
+    PQ_VECTOR(const cel_overload *) libraries = {0};
+
+    PQ_PUSH(arena, libraries, pq_authorizer_library);
+    for (size_t i = 0; !is_kubernetes && pq_policy_libraries[i]; i++)
+        PQ_PUSH(arena, libraries, pq_policy_libraries[i]);
+    PQ_PUSH(arena, libraries, NULL);
+    return libraries.items;
+}
+
+pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const char *key,
+                                 pq_kind result)
+{
+    pq_reader *reader = &draft->document->reader;
+    pq_policy *policy = &draft->policy;
+    const pq_value *node = pq_read_field(reader, map, key, PQ_STRING);
+    if (!node)
+        return (pq_expression){0};
+
+    cel_scope scope = {draft->slot_names.items, draft->slot_names.count,
+                       pq_libraries_for(reader->diag->arena, policy->is_kubernetes),
+                       policy->is_kubernetes};
+    cel_compile_error error;
+    const cel_program *program = cel_compile(reader->arena, node->string, &scope, &error);
+    if (!program) {
+        report(draft->document, node, error);
+        return (pq_expression){0};
+    }
+    if (result != PQ_ERROR && !cel_may_yield(program, result))
+        pq_read_fail(reader, node, "%s must give %s", key, pq_kind_phrase(result));
+
+    policy->reads_namespace |= cel_reads_slot(program, PQ_SLOT_NAMESPACE);
+    policy->uses_authorizer |= cel_reads_slot(program, PQ_SLOT_AUTHORIZER) ||
+                               cel_reads_slot(program, PQ_SLOT_REQUEST_RESOURCE);
+    return (pq_expression){program, pq_str_copy(reader->arena, pq_str_trim(node->string))};
+}

@@ -1,0 +1,137 @@
+/* Reads matchConstraints, matchResources and label selectors, as Kubernetes writes them. */
+#include "doc/path.h"
+#include "policy/load/loader.h"
+
+static void load_requirement(pq_reader *reader, const pq_value *node, pq_selector *selector)
+{
+    if (!pq_read_keys(reader, node, PQ_NAMES("key", "operator", "values")))
+        return;
+    pq_read_require(reader, node, "key");
+    pq_read_require(reader, node, "operator");
+    int test = pq_read_choice(reader, node, "operator",
+                              PQ_NAMES("In", "NotIn", "Exists", "DoesNotExist"), -1);
+    if (test < 0)
+        return;
+
+    pq_requirement requirement = {pq_read_text(reader, node, "key"), test,
+                                  pq_read_texts(reader, node, "values")};
+    bool has_values = pq_count(pq_get(node, "values")) > 0;
+    if (has_values != (test == PQ_IN || test == PQ_NOT_IN))
+        pq_read_fail(reader, node, "In and NotIn need values; Exists and DoesNotExist take none");
+    PQ_PUSH(reader->arena, *selector, requirement);
+}
+
+pq_selector pq_load_selector(pq_reader *reader, const pq_value *map, const char *key)
+{
+    const pq_value *node = pq_read_given(map, key);
+    pq_selector selector = {0};
+
+    if (!pq_read_keys(reader, node, PQ_NAMES("matchLabels", "matchExpressions")))
+        return selector;
+    const pq_value *labels = pq_read_field(reader, node, "matchLabels", PQ_MAP);
+    for (size_t i = 0; i < pq_count(labels); i++) {
+        pq_entry label = pq_entries(labels)[i];
+        pq_requirement requirement = {pq_str_copy(reader->arena, label.key->string), PQ_IN};
+        pq_read_expect(reader, label.value, PQ_STRING);
+        PQ_PUSH(reader->arena, requirement.values,
+                pq_str_copy(reader->arena, pq_text(label.value)));
+        PQ_PUSH(reader->arena, selector, requirement);
+    }
+    const pq_value *expressions = pq_read_field(reader, node, "matchExpressions", PQ_LIST);
+    for (size_t i = 0; i < pq_count(expressions); i++)
+        load_requirement(reader, pq_items(expressions)[i], &selector);
+    return selector;
+}
+
+static const pq_value *required_list(pq_reader *reader, const pq_value *map, const char *key)
+{
+    const pq_value *list =
+        pq_read_require(reader, map, key) ? pq_read_field(reader, map, key, PQ_LIST) : NULL;
+    if (list && pq_count(list) == 0)
+        pq_read_fail(reader, list, "%s is empty, so nothing would match; list at least one", key);
+    return list;
+}
+
+static pq_strs required_texts(pq_reader *reader, const pq_value *map, const char *key)
+{
+    return required_list(reader, map, key) ? pq_read_texts(reader, map, key) : (pq_strs){0};
+}
+
+static unsigned load_operations(pq_reader *reader, const pq_value *rule)
+{
+    const pq_value *list = required_list(reader, rule, "operations");
+    unsigned operations = 0;
+
+    for (size_t i = 0; i < pq_count(list); i++) {
+        const pq_value *name = pq_items(list)[i];
+        if (pq_read_one_of(reader, name, "operation",
+                           PQ_NAMES("CREATE", "UPDATE", "DELETE", "CONNECT", "*")) < 0)
+            continue;
+        operations |= pq_is_text(name, "*") ? PQ_CREATE | PQ_UPDATE | PQ_DELETE | PQ_CONNECT
+                                            : pq_operation_named(name->string);
+    }
+    return operations;
+}
+
+/* Kubernetes accepts these slips, and the rule then never matches. */
+static void warn_of_slips(pq_reader *reader, const pq_value *rule)
+{
+    pq_arena *scratch = reader->diag->arena;
+    const pq_value *resources = pq_get(rule, "resources"), *groups = pq_get(rule, "apiGroups");
+
+    for (size_t i = 0; pq_items(resources) && i < pq_count(resources); i++) {
+        pq_str name = pq_text(pq_items(resources)[i]);
+        if (!pq_str_equal(name, pq_str_lower(scratch, name)))
+            pq_diag_warn(reader->diag, pq_place_of(reader->file, pq_items(resources)[i]),
+                         "%s matches nothing; a resource is a lower-case plural, like deployments",
+                         pq_str_quote(scratch, name));
+    }
+    for (size_t i = 0; pq_items(groups) && i < pq_count(groups); i++) {
+        pq_str name = pq_text(pq_items(groups)[i]);
+        if (pq_str_is(name, "v1") || pq_str_is(name, "core") ||
+            pq_str_find_byte(name, '/') != PQ_NOT_FOUND)
+            pq_diag_warn(reader->diag, pq_place_of(reader->file, pq_items(groups)[i]),
+                         "%s matches nothing; a group has no version, and the core group is \"\"",
+                         pq_str_quote(scratch, name));
+    }
+}
+
+static pq_resource_rules load_rules(pq_reader *reader, const pq_value *list)
+{
+    pq_resource_rules rules = {0};
+
+    for (size_t i = 0; i < pq_count(list); i++) {
+        const pq_value *node = pq_items(list)[i];
+        pq_resource_rule rule;
+        if (!pq_read_keys(reader, node,
+                          PQ_NAMES("apiGroups", "apiVersions", "resources", "operations",
+                                   "resourceNames", "scope")))
+            continue;
+        rule.groups = required_texts(reader, node, "apiGroups");
+        rule.versions = required_texts(reader, node, "apiVersions");
+        rule.resources = required_texts(reader, node, "resources");
+        rule.names = pq_read_texts(reader, node, "resourceNames");
+        rule.operations = load_operations(reader, node);
+        rule.scope = pq_read_choice(reader, node, "scope", PQ_NAMES("*", "Cluster", "Namespaced"),
+                                    PQ_ANY_SCOPE);
+        warn_of_slips(reader, node);
+        PQ_PUSH(reader->arena, rules, rule);
+    }
+    return rules;
+}
+
+void pq_load_match(pq_reader *reader, const pq_value *node, bool needs_rules, pq_match *match)
+{
+    if (!pq_read_keys(reader, node,
+                      PQ_NAMES("resourceRules", "excludeResourceRules", "namespaceSelector",
+                               "objectSelector", "matchPolicy")))
+        return;
+    match->include =
+        load_rules(reader, needs_rules ? required_list(reader, node, "resourceRules")
+                                       : pq_read_field(reader, node, "resourceRules", PQ_LIST));
+    match->exclude =
+        load_rules(reader, pq_read_field(reader, node, "excludeResourceRules", PQ_LIST));
+    match->namespaces = pq_load_selector(reader, node, "namespaceSelector");
+    match->objects = pq_load_selector(reader, node, "objectSelector");
+    match->exact = pq_read_choice(reader, node, "matchPolicy", PQ_NAMES("Equivalent", "Exact"), 0);
+}

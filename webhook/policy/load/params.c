@@ -1,0 +1,208 @@
+/* A Policy's parameters: their defaults, the types that settings must keep, and their roles. */
+#include "doc/edit.h"
+#include "doc/json.h"
+#include "policy/load/loader.h"
+
+#define CONTROLLER_USERS "controllerUsers"
+
+static const char default_controllers[] = "[\"system:kube-controller-manager\","
+                                          "\"system:serviceaccount:kube-system:*-controller\","
+                                          "\"system:serviceaccount:*:argo-rollouts\","
+                                          "\"system:node:*\"]";
+
+static const char *const item_types[] = {"string", "int", "bool", "map", NULL};
+static const pq_kind item_kinds[] = {PQ_STRING, PQ_INT, PQ_BOOL, PQ_MAP};
+
+static pq_param *param_named(const pq_policy *policy, pq_str name)
+{
+    for (size_t i = 0; i < policy->params.count; i++)
+        if (pq_str_equal(policy->params.items[i].name, name))
+            return &policy->params.items[i];
+    return NULL;
+}
+
+/* The parameter that the string `name` names; else reports it. */
+static pq_param *find_param(pq_reader *reader, const pq_policy *policy, const pq_value *name)
+{
+    pq_param *param = param_named(policy, pq_text(name));
+    pq_strs names = {0};
+
+    if (param || !pq_read_expect(reader, name, PQ_STRING))
+        return param;
+    for (size_t i = 0; i < policy->params.count; i++)
+        PQ_PUSH(reader->diag->arena, names, policy->params.items[i].name);
+    pq_read_unknown(reader, name, "parameter", &names);
+    return NULL;
+}
+
+static pq_strs texts_of(pq_arena *arena, const pq_value *list)
+{
+    pq_strs texts = {0};
+    for (size_t i = 0; pq_items(list) && i < pq_count(list); i++)
+        PQ_PUSH(arena, texts, pq_text(pq_items(list)[i]));
+    return texts;
+}
+
+static void check_among(pq_reader *reader, const pq_value *node, const char *what,
+                        const pq_value *allowed)
+{
+    pq_strs names = texts_of(reader->diag->arena, allowed);
+    if (names.count && !pq_strs_contain(&names, node->string))
+        pq_read_unknown(reader, node, what, &names);
+}
+
+/* Checks a value, or one item of a list, against `enum`, `keys` and `requiredKeys`. */
+static void check_member(pq_reader *reader, const pq_value *value, const pq_value *constraints)
+{
+    if (value->kind == PQ_STRING)
+        check_among(reader, value, "value", pq_get(constraints, "enum"));
+    if (value->kind != PQ_MAP)
+        return;
+    for (size_t i = 0; i < pq_count(value); i++)
+        check_among(reader, pq_entries(value)[i].key, "key", pq_get(constraints, "keys"));
+    pq_strs required = texts_of(reader->diag->arena, pq_get(constraints, "requiredKeys"));
+    for (size_t i = 0; i < required.count; i++)
+        pq_read_require(reader, value, pq_str_copy(reader->diag->arena, required.items[i]).ptr);
+}
+
+static bool check_kind(pq_reader *reader, const pq_value *value, pq_kind kind)
+{
+    return kind == PQ_NULL || (kind == PQ_DOUBLE && value->kind == PQ_INT) ||
+           pq_read_expect(reader, value, kind);
+}
+
+/* The kind that a list's items must have; PQ_NULL allows any. */
+static pq_kind kind_of_items(const pq_draft *draft, const pq_param *param,
+                             const pq_value *constraints)
+{
+    if (pq_str_equal(param->name, draft->extra_resources))
+        return PQ_MAP;
+    if (pq_strs_contain(&draft->policy.trusted_params, param->name))
+        return PQ_STRING;
+    for (size_t i = 0; item_types[i]; i++)
+        if (pq_is_text(pq_get(constraints, "items"), item_types[i]))
+            return item_kinds[i];
+
+    const pq_value *const *defaults = pq_items(param->default_value);
+    size_t count = defaults ? pq_count(param->default_value) : 0;
+    for (size_t i = 1; i < count; i++)
+        if (defaults[i]->kind != defaults[0]->kind)
+            return PQ_NULL;
+    return count ? defaults[0]->kind : PQ_NULL;
+}
+
+static void check_value(pq_reader *reader, const pq_draft *draft, const pq_param *param,
+                        const pq_value *value)
+{
+    const pq_value *constraints = pq_map_get(draft->param_constraints, param->name);
+
+    if (!check_kind(reader, value, param->default_value->kind))
+        return;
+    check_member(reader, value, constraints);
+    pq_kind kind = kind_of_items(draft, param, constraints);
+    for (size_t i = 0; pq_items(value) && i < pq_count(value); i++) {
+        const pq_value *item = pq_items(value)[i];
+        if (!check_kind(reader, item, kind))
+            continue;
+        check_member(reader, item, constraints);
+        if (!pq_str_equal(param->name, draft->extra_resources))
+            continue;
+        for (const char *const *key = PQ_NAMES("apiGroup", "resource"); *key; key++)
+            if (pq_read_require(reader, item, *key))
+                pq_read_field(reader, item, *key, PQ_STRING);
+    }
+}
+
+static void add_param(pq_draft *draft, const pq_value *name, const pq_value *value)
+{
+    pq_arena *arena = draft->document->reader.arena;
+    const pq_value *copy = pq_value_copy(arena, value);
+
+    PQ_PUSH(arena, draft->policy.params, (pq_param){pq_str_copy(arena, name->string), copy, copy});
+    pq_declare(draft, "params.", name);
+}
+
+static void load_constraints(pq_draft *draft, const pq_value *spec)
+{
+    pq_reader *reader = &draft->document->reader;
+
+    draft->param_constraints = pq_read_field(reader, spec, "paramConstraints", PQ_MAP);
+    for (size_t i = 0; i < pq_count(draft->param_constraints); i++) {
+        pq_entry entry = pq_entries(draft->param_constraints)[i];
+        find_param(reader, &draft->policy, entry.key);
+        pq_read_keys(reader, entry.value, PQ_NAMES("items", "keys", "requiredKeys", "enum"));
+        pq_read_choice(reader, entry.value, "items", item_types, 0);
+        for (const char *const *key = PQ_NAMES("keys", "requiredKeys", "enum"); *key; key++)
+            pq_read_texts(reader, entry.value, *key);
+    }
+}
+
+/* The name of the list parameter that `node` names, else reports it. */
+static pq_str list_param_name(pq_draft *draft, const pq_value *node)
+{
+    pq_reader *reader = &draft->document->reader;
+    const pq_param *param = node ? find_param(reader, &draft->policy, node) : NULL;
+
+    if (param && param->default_value->kind != PQ_LIST)
+        pq_read_fail(reader, node, "parameter %s must be a list to be named here", param->name.ptr);
+    return param ? param->name : PQ_STR("");
+}
+
+void pq_load_params(pq_draft *draft, const pq_value *spec)
+{
+    pq_reader *reader = &draft->document->reader;
+    pq_arena *scratch = reader->diag->arena;
+    pq_policy *policy = &draft->policy;
+    const pq_value *params = pq_read_field(reader, spec, "params", PQ_MAP);
+
+    for (size_t i = 0; i < pq_count(params); i++)
+        add_param(draft, pq_entries(params)[i].key, pq_entries(params)[i].value);
+    if (!pq_read_field(reader, params, CONTROLLER_USERS, PQ_LIST))
+        add_param(draft, pq_string(scratch, PQ_STR(CONTROLLER_USERS)),
+                  pq_json_read(scratch, pq_str_of(default_controllers), NULL));
+
+    load_constraints(draft, spec);
+    draft->extra_resources = list_param_name(draft, pq_read_given(spec, "extraResources"));
+    const pq_value *trusted = pq_read_field(reader, spec, "trustedWriters", PQ_LIST);
+    for (size_t i = 0; i < pq_count(trusted); i++)
+        PQ_PUSH(reader->arena, policy->trusted_params,
+                list_param_name(draft, pq_items(trusted)[i]));
+    for (size_t i = 0; i < pq_count(params); i++)
+        check_value(reader, draft, &policy->params.items[i], pq_entries(params)[i].value);
+}
+
+void pq_override_params(pq_reader *reader, pq_draft *draft, const pq_value *values)
+{
+    for (size_t i = 0; i < pq_count(values); i++) {
+        pq_entry entry = pq_entries(values)[i];
+        pq_param *param = find_param(reader, &draft->policy, entry.key);
+        if (!param)
+            continue;
+        check_value(reader, draft, param, entry.value);
+        param->value = pq_value_copy(reader->arena, entry.value);
+    }
+}
+
+void pq_finish_params(pq_draft *draft)
+{
+    pq_arena *arena = draft->document->reader.arena;
+    pq_policy *policy = &draft->policy;
+
+    for (size_t i = 0; i < policy->params.count; i++) {
+        const pq_param *param = &policy->params.items[i];
+        const pq_value *const *items = pq_items(param->value);
+        if (pq_str_is(param->name, CONTROLLER_USERS))
+            policy->controller_users = texts_of(arena, param->value);
+        for (size_t j = 0; items && j < pq_count(param->value); j++) {
+            if (pq_strs_contain(&policy->trusted_params, param->name))
+                PQ_PUSH(arena, policy->trusted_users, pq_text(items[j]));
+            if (!pq_str_equal(param->name, draft->extra_resources))
+                continue;
+            pq_resource_rule rule = {.operations = PQ_CREATE | PQ_UPDATE};
+            PQ_PUSH(arena, rule.groups, pq_text(pq_get(items[j], "apiGroup")));
+            PQ_PUSH(arena, rule.versions, PQ_STR("*"));
+            PQ_PUSH(arena, rule.resources, pq_text(pq_get(items[j], "resource")));
+            PQ_PUSH(arena, policy->match.include, rule);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+/* Loads a document of `kind: Policy`. */
+#include "doc/path.h"
+#include "policy/load/loader.h"
+
+static pq_values load_kept_paths(pq_reader *reader, const pq_value *fact)
+{
+    const pq_value *list = pq_read_field(reader, fact, "keep", PQ_LIST);
+    pq_values paths = {0};
+
+    for (size_t i = 0; i < pq_count(list); i++) {
+        const pq_value *text = pq_items(list)[i];
+        if (!pq_read_expect(reader, text, PQ_STRING))
+            continue;
+        const pq_value *path = pq_path_parse(reader->arena, text->string);
+        for (size_t step = 0; step < pq_count(path); step++)
+            if (pq_items(path)[step]->kind != PQ_STRING)
+                path = NULL;
+        if (path)
+            PQ_PUSH(reader->arena, paths, path);
+        else
+            pq_read_fail(reader, text,
+                         "%s is no path to keep; write it like spec.containers.image or "
+                         "metadata.annotations['a.b/c'], without list indexes",
+                         pq_str_quote(reader->diag->arena, text->string));
+    }
+    return paths;
+}
+
+static void load_fact(pq_draft *draft, pq_entry entry)
+{
+    pq_reader *reader = &draft->document->reader;
+    const pq_value *node = entry.value;
+    pq_source source = {0};
+
+    pq_read_keys(reader, node, PQ_NAMES("apiVersion", "resource", "namespace", "name", "keep"));
+    pq_read_require(reader, node, "apiVersion");
+    pq_split_api_version(pq_read_text(reader, node, "apiVersion"), &source.group, &source.version);
+    source.resource = pq_load_name(reader, node, "resource");
+    if (!pq_str_equal(source.resource, pq_str_lower(reader->diag->arena, source.resource)))
+        pq_read_fail(reader, pq_get(node, "resource"),
+                     "a resource is a lower-case plural, like daemonsets");
+    source.namespace = pq_read_text(reader, node, "namespace");
+    source.name = pq_read_text(reader, node, "name");
+    source.keep = load_kept_paths(reader, node);
+
+    PQ_PUSH(reader->diag->arena, draft->fact_sources, source);
+    PQ_PUSH(reader->arena, draft->policy.facts,
+            (pq_fact){pq_str_copy(reader->arena, entry.key->string), PQ_NO_SOURCE});
+    pq_declare(draft, "facts.", entry.key);
+}
+
+/* Reads `forEach` or `let`: names, each of which the later ones can use. */
+static pq_named_expressions load_locals(pq_draft *draft, const pq_value *rule, const char *key)
+{
+    pq_reader *reader = &draft->document->reader;
+    const pq_value *map = pq_read_field(reader, rule, key, PQ_MAP);
+    pq_named_expressions locals = {0};
+
+    for (size_t i = 0; i < pq_count(map); i++) {
+        const pq_value *name = pq_entries(map)[i].key;
+        pq_named_expression local = {pq_str_copy(reader->arena, name->string)};
+        if (pq_read_require(reader, map, local.name.ptr))
+            local.expression = pq_load_expression(draft, map, local.name.ptr, PQ_ERROR);
+        PQ_PUSH(reader->arena, locals, local);
+        pq_declare(draft, "", name);
+    }
+    return locals;
+}
+
+static pq_rule load_rule(pq_draft *draft, const pq_value *node)
+{
+    pq_reader *reader = &draft->document->reader;
+    size_t shared_slots = draft->slot_names.count;
+    pq_rule rule = {.name = pq_load_name(reader, node, "name")};
+
+    rule.description = pq_read_text(reader, node, "description");
+    rule.loops = load_locals(draft, node, "forEach");
+    rule.lets = load_locals(draft, node, "let");
+    rule.when = pq_load_expression(draft, node, "when", PQ_BOOL);
+    pq_read_require(reader, node, "expression");
+    rule.expression = pq_load_expression(draft, node, "expression", PQ_BOOL);
+    rule.field = pq_load_expression(draft, node, "field", PQ_ERROR);
+    rule.identity = pq_load_expression(draft, node, "identity", PQ_ERROR);
+    rule.message = pq_str_trim(pq_read_text(reader, node, "message"));
+    rule.message_expression = pq_load_expression(draft, node, "messageExpression", PQ_STRING);
+    rule.hint = pq_str_trim(pq_read_text(reader, node, "hint"));
+    rule.hint_expression = pq_load_expression(draft, node, "hintExpression", PQ_STRING);
+    bool warns = pq_read_choice(reader, node, "action", PQ_NAMES("deny", "warn"), 0);
+    rule.action = warns ? PQ_WARN : PQ_DENY;
+    rule.action_expression = pq_load_expression(draft, node, "actionExpression", PQ_STRING);
+    if (pq_read_given(node, "action") && pq_read_given(node, "actionExpression"))
+        pq_read_fail(reader, pq_get(node, "action"), "give action or actionExpression, not both");
+
+    draft->slot_names.count = shared_slots;
+    return rule;
+}
+
+static void load_rules(pq_draft *draft, const pq_value *spec)
+{
+    pq_reader *reader = &draft->document->reader;
+    pq_policy *policy = &draft->policy;
+
+    pq_read_require(reader, spec, "validations");
+    const pq_value *list = pq_read_field(reader, spec, "validations", PQ_LIST);
+    if (list && pq_count(list) == 0)
+        pq_read_fail(reader, list, "validations is empty; write at least one");
+    for (size_t i = 0; i < pq_count(list); i++) {
+        const pq_value *node = pq_items(list)[i];
+        if (!pq_read_keys(reader, node,
+                          PQ_NAMES("name", "description", "forEach", "let", "when", "expression",
+                                   "field", "identity", "message", "messageExpression", "hint",
+                                   "hintExpression", "action", "actionExpression")))
+            continue;
+        pq_rule rule = load_rule(draft, node);
+        for (size_t j = 0; j < policy->rules.count && rule.name.len; j++)
+            if (pq_str_equal(policy->rules.items[j].name, rule.name))
+                pq_read_fail(reader, pq_get(node, "name"),
+                             "an earlier rule is named %s too; choose another name", rule.name.ptr);
+        PQ_PUSH(reader->arena, policy->rules, rule);
+    }
+}
+
+void pq_load_policy(pq_draft *draft)
+{
+    pq_reader *reader = &draft->document->reader;
+
+    pq_read_keys(reader, draft->document->root, PQ_NAMES("apiVersion", "kind", "metadata", "spec"));
+    const pq_value *spec = pq_load_header(draft);
+    pq_read_keys(reader, spec,
+                 PQ_NAMES("description", "incident", "failurePolicy", "matchConstraints",
+                          "matchConditions", "params", "paramConstraints", "trustedWriters",
+                          "extraResources", "facts", "variables", "validations"));
+    draft->policy.description = pq_str_trim(pq_read_text(reader, spec, "description"));
+    draft->policy.incident = pq_str_trim(pq_read_text(reader, spec, "incident"));
+
+    /* This is the order of the slots. */
+    pq_load_params(draft, spec);
+    const pq_value *facts = pq_read_field(reader, spec, "facts", PQ_MAP);
+    for (size_t i = 0; i < pq_count(facts); i++)
+        load_fact(draft, pq_entries(facts)[i]);
+    pq_load_variables(draft, spec);
+    pq_load_conditions(draft, spec);
+    load_rules(draft, spec);
+}

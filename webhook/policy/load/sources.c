@@ -1,0 +1,107 @@
+/* Works out which cluster objects a set of policies needs, each kind of them once. */
+#include "doc/json.h"
+#include "doc/path.h"
+#include "policy/load/loader.h"
+
+static void keep(pq_arena *arena, pq_source *source, const char *const paths[])
+{
+    for (; *paths; paths++)
+        PQ_PUSH(arena, source->keep, pq_path_parse(arena, pq_str_of(*paths)));
+}
+
+static pq_str label_of(pq_arena *arena, const pq_source *source)
+{
+    pq_buf label = {.arena = arena};
+
+    pq_buf_add(&label, source->resource.len ? source->resource : source->kind);
+    if (source->group.len)
+        pq_buf_format(&label, ".%.*s", PQ_FMT(source->group));
+    if (source->namespace.len)
+        pq_buf_format(&label, " %.*s/%.*s", PQ_FMT(source->namespace),
+                      PQ_FMT(source->name.len ? source->name : PQ_STR("*")));
+    else if (source->name.len)
+        pq_buf_format(&label, " %.*s", PQ_FMT(source->name));
+    return pq_buf_text(&label);
+}
+
+static size_t add_source(pq_policy_set *set, pq_source source)
+{
+    pq_arena *arena = set->arena;
+
+    if (source.keep.count)
+        keep(arena, &source, PQ_NAMES("metadata.name", "metadata.namespace"));
+    source.label = label_of(arena, &source);
+    source.identity =
+        pq_str_format(arena, "%.*s %s %s", PQ_FMT(source.version), source.label.ptr,
+                      pq_json_text(arena, pq_list(arena, source.keep.items, source.keep.count)).ptr);
+    for (size_t i = 0; i < set->sources.count; i++)
+        if (pq_str_equal(set->sources.items[i].identity, source.identity))
+            return i;
+    PQ_PUSH(arena, set->sources, source);
+    return set->sources.count - 1;
+}
+
+/* Watching every ConfigMap is costly, so take the name and namespace that all bindings share. */
+static size_t add_param_source(pq_policy_set *set, const pq_draft *draft)
+{
+    pq_source source = draft->param_kind;
+    bool wanted = false;
+
+    for (size_t i = 0; i < draft->policy.bindings.count; i++) {
+        const pq_binding *binding = &draft->policy.bindings.items[i];
+        if (!binding->has_param_ref)
+            continue;
+        bool same_name = !wanted || pq_str_equal(source.name, binding->param_name);
+        bool same_namespace = !wanted || pq_str_equal(source.namespace, binding->param_namespace);
+        source.name = same_name ? binding->param_name : PQ_STR("");
+        source.namespace = same_namespace ? binding->param_namespace : PQ_STR("");
+        wanted = true;
+    }
+    return wanted ? add_source(set, source) : PQ_NO_SOURCE;
+}
+
+void pq_add_sources(pq_policy_set *set, pq_draft *draft)
+{
+    pq_policy *policy = &draft->policy;
+
+    if (policy->strongest == PQ_DISABLED)
+        return;
+    for (size_t i = 0; i < policy->facts.count; i++)
+        policy->facts.items[i].source = add_source(set, draft->fact_sources.items[i]);
+    policy->param_source = add_param_source(set, draft);
+}
+
+/* A namespace's name is known without asking the cluster. */
+static bool needs_labels(const pq_selector *selector)
+{
+    for (size_t i = 0; i < selector->count; i++)
+        if (!pq_str_is(selector->items[i].key, PQ_NAME_LABEL))
+            return true;
+    return false;
+}
+
+void pq_add_namespace_source(pq_policy_set *set)
+{
+    pq_source source = {.version = PQ_STR("v1"), .resource = PQ_STR("namespaces")};
+    bool selects = false, reads = false;
+
+    for (size_t i = 0; i < set->policies.count; i++) {
+        const pq_policy *policy = &set->policies.items[i];
+        if (policy->strongest == PQ_DISABLED)
+            continue;
+        reads |= policy->reads_namespace;
+        selects |= needs_labels(&policy->match.namespaces);
+        for (size_t j = 0; j < policy->bindings.count; j++)
+            selects |= needs_labels(&policy->bindings.items[j].match.namespaces);
+    }
+    if (selects || reads)
+        keep(set->arena, &source, PQ_NAMES("metadata.labels"));
+    /* What the API server shows of a Namespace as `namespaceObject`. */
+    if (reads)
+        keep(set->arena, &source,
+             PQ_NAMES("metadata.annotations", "metadata.generateName", "metadata.uid",
+                      "metadata.resourceVersion", "metadata.generation", "metadata.finalizers",
+                      "metadata.creationTimestamp", "metadata.deletionTimestamp",
+                      "metadata.deletionGracePeriodSeconds", "spec", "status"));
+    set->namespace_source = source.keep.count ? add_source(set, source) : PQ_NO_SOURCE;
+}
