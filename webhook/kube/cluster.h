@@ -12,8 +12,8 @@ bool pq_cluster_in_pod(void);
 /* The pod's own cluster, or NULL with the reason in `diag`. */
 pq_cluster *pq_cluster_from_pod(pq_diag *diag);
 
-/* The cluster of `context`, or of the current context if that is NULL. With no `path` it looks where
- * kubectl does: KUBECONFIG, ~/.kube/config, then the pod. NULL with the reason in `diag`. */
+/* The cluster of `context`, or of the current context if that is NULL. With no `path` it looks
+ * where kubectl does: KUBECONFIG, ~/.kube/config, then the pod. NULL with the reason in `diag`. */
 pq_cluster *pq_cluster_from_kubeconfig(const char *path, const char *context, pq_diag *diag);
 
 void pq_cluster_free(pq_cluster *cluster); /* accepts NULL */

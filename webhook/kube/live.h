@@ -22,16 +22,18 @@ typedef struct {
 
 pq_live *pq_live_start(const pq_live_options *options);
 
-/* Follows `policies` in place of the set before, from any thread. Its first snapshot comes once each
- * source was listed, was refused or has failed, or after a short wait; another comes on every change.
- * Retains the set and copies `objects` (from fact files, or NULL), which override the cluster's. */
+/* Follows `policies` in place of the set before, from any thread. Its first snapshot comes once
+ * each source was listed, was refused or has failed, or after a short wait; another comes on every
+ * change. Retains the set and copies `objects` (from fact files, or NULL), which override the
+ * cluster's. */
 void pq_live_follow(pq_live *live, pq_policy_set *policies, const pq_values *objects);
 
 /* The answer's text is borrowed for the length of the call. It is never PQ_ANSWER_PENDING. */
 typedef void pq_answered(void *context, pq_answer answer);
 
-/* Copies the question and returns at once, from any thread. `done` is called exactly once, and never
- * from within this call. False, with no call, when PQ_QUESTION_LIMIT questions are in flight. */
+/* Copies the question and returns at once, from any thread. `done` is called exactly once, and
+ * never from within this call. False, with no call, when PQ_QUESTION_LIMIT questions are in flight.
+ */
 bool pq_live_ask(pq_live *live, const pq_question *question, pq_answered *done, void *context);
 
 typedef struct {

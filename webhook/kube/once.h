@@ -3,7 +3,7 @@
 
 #include "engine/oracle.h"
 #include "engine/snapshot.h"
-#include "kube/cluster.h"
+#include "kube/client.h"
 
 typedef struct pq_once pq_once;
 
@@ -17,3 +17,6 @@ pq_snapshot *pq_once_snapshot(pq_once *once, pq_policy_set *policies, pq_diag *d
 
 /* An oracle that is safe on any thread, remembers answers and never says PQ_ANSWER_PENDING. */
 const pq_oracle *pq_once_oracle(pq_once *once);
+
+/* For calls of one's own, while no other thread uses the oracle. */
+pq_client *pq_once_client(pq_once *once);

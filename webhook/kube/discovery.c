@@ -1,0 +1,131 @@
+#include "kube/discovery.h"
+
+#include "base/clock.h"
+#include "kube/api.h"
+
+struct pq_lookup {
+    pq_arena *arena;
+    pq_client *client;
+    const pq_source *source;
+    int64_t deadline_ms;
+    pq_discovered *done;
+    void *context;
+    pq_call *call;
+    pq_strs versions;
+    size_t asked; /* of the versions */
+};
+
+pq_strs pq_group_versions(pq_arena *arena, const pq_value *group, pq_str first)
+{
+    const pq_value *listed = pq_get(group, "versions");
+    pq_strs versions = {0};
+
+    for (int round = 0; round < 2 && pq_is(listed, PQ_LIST); round++) {
+        for (size_t i = 0; i < pq_count(listed); i++) {
+            pq_str version = pq_text(pq_get(pq_items(listed)[i], "version"));
+            if (version.len && pq_str_equal(version, first) == (round == 0))
+                PQ_PUSH(arena, versions, pq_str_copy(arena, version));
+        }
+    }
+    return versions;
+}
+
+static void ask(pq_lookup *lookup, pq_str version, void (*done)(void *, const pq_reply *))
+{
+    pq_call_options options = {
+        .path = pq_group_path(lookup->arena, lookup->source->group, version),
+        .urgent = lookup->deadline_ms != 0,
+        .timeout_ms =
+            lookup->deadline_ms ? lookup->deadline_ms - pq_clock_ms() : PQ_DISCOVERY_TIMEOUT_MS,
+        .done = done,
+        .context = lookup,
+    };
+    lookup->call = pq_client_send(lookup->client, &options);
+}
+
+static void conclude(pq_lookup *lookup, pq_discovery discovery)
+{
+    lookup->done(lookup->context, &discovery);
+    pq_arena_free(lookup->arena);
+}
+
+static const pq_value *find_resource(const pq_source *source, const pq_value *resources)
+{
+    for (size_t i = 0; pq_is(resources, PQ_LIST) && i < pq_count(resources); i++) {
+        const pq_value *resource = pq_items(resources)[i];
+        pq_str name = pq_text(pq_get(resource, "name"));
+        bool is_subresource = pq_str_find_byte(name, '/') != PQ_NOT_FOUND;
+        if (source->resource.len
+                ? pq_str_equal(name, source->resource)
+                : !is_subresource && pq_str_equal(pq_text(pq_get(resource, "kind")), source->kind))
+            return resource;
+    }
+    return NULL;
+}
+
+static pq_discovery found_at(const pq_lookup *lookup, const pq_value *resource, pq_reply reply)
+{
+    pq_str version = lookup->versions.items[lookup->asked - 1];
+    pq_str name = pq_text(pq_get(resource, "name"));
+    pq_scope scope = pq_is_true(pq_get(resource, "namespaced")) ? PQ_NAMESPACED : PQ_CLUSTER_SCOPE;
+
+    if (pq_str_equal(version, lookup->source->version))
+        return (pq_discovery){PQ_SERVED, name, scope, reply};
+    reply.error = pq_str_format(reply.arena, "the cluster serves %.*s at %s, but not at %.*s",
+                                PQ_FMT(name), version.ptr, PQ_FMT(lookup->source->version));
+    return (pq_discovery){PQ_SERVED_OTHERWISE, .reply = reply};
+}
+
+static void on_version(void *context, const pq_reply *reply)
+{
+    pq_lookup *lookup = context;
+    const pq_value *resource = find_resource(lookup->source, pq_get(reply->document, "resources"));
+
+    if (reply->error.len && reply->status != 404)
+        conclude(lookup, (pq_discovery){PQ_LOOKUP_FAILED, .reply = *reply});
+    else if (resource)
+        conclude(lookup, found_at(lookup, resource, *reply));
+    else if (lookup->asked < lookup->versions.count)
+        ask(lookup, lookup->versions.items[lookup->asked++], on_version);
+    else
+        conclude(lookup, (pq_discovery){PQ_NOT_SERVED, .reply = *reply});
+}
+
+static void on_group(void *context, const pq_reply *reply)
+{
+    pq_lookup *lookup = context;
+
+    if (reply->error.len) {
+        pq_service service = reply->status == 404 ? PQ_NOT_SERVED : PQ_LOOKUP_FAILED;
+        conclude(lookup, (pq_discovery){service, .reply = *reply});
+        return;
+    }
+    lookup->versions = pq_group_versions(lookup->arena, reply->document, lookup->source->version);
+    if (!lookup->versions.count)
+        PQ_PUSH(lookup->arena, lookup->versions, lookup->source->version);
+    ask(lookup, lookup->versions.items[lookup->asked++], on_version);
+}
+
+pq_lookup *pq_lookup_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
+                           pq_discovered *done, void *context)
+{
+    pq_arena *arena = pq_arena_new(0);
+    pq_lookup *lookup = PQ_NEW(arena, pq_lookup);
+
+    *lookup = (pq_lookup){arena, client, source, deadline_ms, done, context};
+    if (source->group.len) {
+        ask(lookup, PQ_STR(""), on_group);
+    } else {
+        PQ_PUSH(arena, lookup->versions, PQ_STR("v1"));
+        ask(lookup, lookup->versions.items[lookup->asked++], on_version);
+    }
+    return lookup;
+}
+
+void pq_lookup_cancel(pq_lookup *lookup)
+{
+    if (!lookup)
+        return;
+    pq_call_cancel(lookup->call);
+    pq_arena_free(lookup->arena);
+}

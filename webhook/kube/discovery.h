@@ -1,0 +1,35 @@
+/* Asks the cluster whether, and as what, it serves a kind. */
+#pragma once
+
+#include "kube/client.h"
+#include "policy/model.h"
+
+#define PQ_DISCOVERY_TIMEOUT_MS 10000
+
+typedef struct pq_lookup pq_lookup;
+
+typedef enum {
+    PQ_SERVED,
+    PQ_SERVED_OTHERWISE, /* only at another version, so its objects may well exist */
+    PQ_NOT_SERVED,
+    PQ_LOOKUP_FAILED,
+} pq_service;
+
+/* Borrowed for the length of the callback. */
+typedef struct {
+    pq_service service;
+    pq_str resource; /* these two when it is served */
+    pq_scope scope;
+    pq_reply reply; /* the last one; its error says why the kind cannot be read */
+} pq_discovery;
+
+typedef void pq_discovered(void *context, const pq_discovery *discovery);
+
+/* Looks for the source's resource, or else for its kind. It borrows the source. With `deadline_ms`
+ * the calls are urgent and end by then. `done` is called when the lookup no longer exists. */
+pq_lookup *pq_lookup_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
+                           pq_discovered *done, void *context);
+void pq_lookup_cancel(pq_lookup *lookup); /* accepts NULL */
+
+/* The versions in an APIGroup, with `first` at the front if it is among them. */
+pq_strs pq_group_versions(pq_arena *arena, const pq_value *group, pq_str first);

@@ -1,0 +1,22 @@
+/* Finds and reads everything in a cluster that a policy set would judge. */
+#pragma once
+
+#include "kube/api.h"
+#include "policy/model.h"
+
+typedef PQ_VECTOR(pq_collection) pq_collections;
+
+/* The stored resources that the set's policies match, each at one version. With a `namespace`, only
+ * what lies in it. An API that does not answer is a warning in `diag`. */
+pq_collections pq_survey_resources(pq_client *client, const pq_policy_set *policies,
+                                   pq_str namespace, pq_arena *arena, pq_diag *diag);
+
+/* Takes a page of objects, which end with the call. `remaining` is 0 if the server does not say. */
+typedef void pq_page_reader(void *context, const pq_values *objects, size_t remaining);
+
+/* Lists the collection page by page. Says in `diag` if it could not get to the end. */
+void pq_survey_objects(pq_client *client, const pq_collection *collection, pq_page_reader *read,
+                       void *context, pq_diag *diag);
+
+/* "deployments.apps" */
+pq_str pq_collection_label(pq_arena *arena, const pq_collection *collection);
