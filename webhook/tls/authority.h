@@ -4,6 +4,11 @@
 
 #include "kube/cluster.h"
 
+#define PQ_LEAF_LIFETIME_MS (INT64_C(30) * 86400000)
+#define PQ_CA_LIFETIME_MS (INT64_C(3650) * 86400000)
+#define PQ_SHORTEST_LEAF_LIFETIME_MS 2000
+#define PQ_SHORTEST_CA_LIFETIME_MS 6000
+
 typedef struct pq_authority pq_authority;
 
 /* Texts are copied. */
@@ -13,7 +18,7 @@ typedef struct {
     const char *configuration; /* a ValidatingWebhookConfiguration, which need not exist yet */
     pq_strs names;             /* the leaf's DNS names and IP addresses; at least one */
     int64_t leaf_lifetime_ms, ca_lifetime_ms; /* 0: the defaults */
-    /* Gets each new certificate chain and its key as PEM, on the authority's thread. Both are
+    /* Gets each new chain (leaf, then CA) and its key as PEM, on the authority's thread. Both are
      * borrowed for the length of the call. */
     void (*serve)(void *context, pq_str chain, pq_str key);
     void *context;
