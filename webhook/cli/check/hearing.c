@@ -1,0 +1,338 @@
+/* One object's findings, from each way in which the overlays build it. */
+#include "cli/check/judge.h"
+#include "cli/check/overlay.h"
+#include "doc/edit.h"
+#include "doc/json.h"
+#include "doc/path.h"
+#include "policy/image.h"
+
+#include <stdlib.h>
+
+#define ANY_DIGEST "sha256:0000000000000000000000000000000000000000000000000000000000000000"
+
+typedef struct {
+    pq_fault fault;
+    size_t twin;  /* how many findings of its verdict came before it with this rule and field */
+    size_t order; /* overlays come in the order of their paths */
+} candidate;
+
+typedef struct {
+    pq_hearing *hearing;
+    pq_arena *arena, *verdict_arena;
+    const pq_value *document;
+    bool softens;
+    pq_image_fields written;
+    PQ_VECTOR(candidate) candidates;
+    size_t excepted;
+} object_run;
+
+/* One build of the object, and its verdict. It lives in the verdict arena. */
+typedef struct {
+    pq_build build;
+    pq_request request;
+    pq_verdict verdict;
+    pq_image_fields images;
+    pq_table images_by_node, twins;
+    pq_table survivors; /* the findings that remain once every image has a tag */
+} trial;
+
+static pq_verdict decide(const object_run *run, const pq_request *request)
+{
+    const pq_judge *judge = run->hearing->judge;
+
+    return pq_decide(judge->snapshot, request, &judge->context, run->verdict_arena);
+}
+
+static pq_str identity_of(pq_arena *arena, const pq_finding *finding)
+{
+    pq_buf key = {.arena = arena};
+
+    pq_buf_add_json(&key, finding->policy_name);
+    pq_buf_add_json(&key, finding->rule_name);
+    pq_buf_add_json(&key, finding->field);
+    return pq_buf_text(&key);
+}
+
+static bool is_untagged(pq_str text)
+{
+    pq_image image = pq_image_parse(text);
+
+    return pq_image_is_untagged(&image);
+}
+
+/* A tool that adds a tag settles only the findings that a tag cures, and the policies know which
+ * those are: a registry that one forbids stays forbidden. */
+static void find_survivors(const object_run *run, trial *test)
+{
+    pq_arena *arena = run->verdict_arena;
+    pq_request request = test->request;
+    bool any = false;
+
+    for (size_t i = 0; i < test->images.count; i++)
+        any |= is_untagged(test->images.items[i].node->string);
+    if (!any)
+        return;
+
+    request.object = pq_value_copy(arena, request.object);
+    pq_image_fields images = pq_images_of(arena, request.object);
+    for (size_t i = 0; i < images.count; i++) {
+        pq_str text = images.items[i].node->string;
+
+        if (is_untagged(text))
+            pq_image_field_set(&images.items[i],
+                               pq_image_join(arena, text, PQ_STR("1.0.0"), PQ_STR(ANY_DIGEST)));
+    }
+    pq_verdict verdict = decide(run, &request);
+    for (size_t i = 0; i < verdict.findings.count; i++)
+        pq_table_add(&test->survivors, identity_of(arena, &verdict.findings.items[i]));
+}
+
+/* The finding's node if it is of this document, and not of a fact or a parameter. */
+static const pq_value *own_node(const object_run *run, const trial *test, const pq_finding *finding)
+{
+    const pq_value *root = pq_root_of(finding->node);
+    bool is_own =
+        root == test->request.object || root == test->request.old_object || root == run->document;
+
+    return is_own ? finding->node : NULL;
+}
+
+static bool patch_holds(const pq_value *node)
+{
+    if (!node || !node->line || !node->parent || node->kind == PQ_OPTIONAL)
+        return false;
+    for (; node; node = node->parent)
+        if (pq_is_text(pq_get(node, "$patch"), "delete"))
+            return false;
+    return true;
+}
+
+static pq_str scalar_text(pq_arena *arena, const pq_value *node)
+{
+    if (pq_is(node, PQ_INT) || pq_is(node, PQ_DOUBLE) || pq_is(node, PQ_BOOL))
+        return pq_json_text(arena, node);
+    return pq_text(node);
+}
+
+static void soften(const object_run *run, const trial *test, const pq_value *node, pq_str identity,
+                   pq_fault *fault)
+{
+    const pq_image_field *image = pq_table_get(&test->images_by_node, PQ_KEY_OF(node));
+    const pq_built_image *built = NULL;
+
+    if (image && test->build.images) {
+        size_t index = (size_t)(image - test->images.items);
+
+        built = &test->build.images[index];
+        fault->value = run->written.items[index].node->string;
+    }
+    if (image && is_untagged(node->string) && !pq_table_get(&test->survivors, identity))
+        fault->untagged = node->string;
+    if (fault->finding.action != PQ_DENY)
+        return;
+    if (pq_is_placeholder(run->verdict_arena, node))
+        fault->excuse = "it looks like a placeholder";
+    else if (test->build.overlay && test->build.overlay->is_component)
+        fault->excuse = "the users of this Component are elsewhere";
+    else if (built && built->may_be_replaced)
+        fault->excuse = "a patch, replacement or transformer may yet replace it";
+    if (fault->excuse)
+        fault->finding.action = PQ_WARN;
+}
+
+static void copy_texts(pq_arena *arena, pq_fault *fault)
+{
+    pq_report_finding *finding = &fault->finding;
+    pq_str *texts[] = {&finding->field,     &finding->message, &finding->hint, &finding->kind,
+                       &finding->namespace, &finding->name,    &fault->value,  &fault->untagged};
+
+    for (size_t i = 0; i < PQ_COUNT(texts); i++)
+        *texts[i] = pq_str_copy(arena, *texts[i]);
+}
+
+static void add_candidate(object_run *run, trial *test, const pq_finding *finding)
+{
+    const pq_value *node = own_node(run, test, finding);
+
+    if (test->build.is_patch && finding->policy && !patch_holds(node))
+        return;
+
+    pq_str identity = identity_of(run->verdict_arena, finding);
+    void **twins = pq_table_slot(&test->twins, identity);
+    if (!*twins)
+        *twins = PQ_NEW(run->verdict_arena, size_t);
+
+    candidate added = {{pq_report_finding_of(finding, &test->request), run->hearing->tally.objects,
+                        .value = scalar_text(run->verdict_arena, node)},
+                       (*(size_t *)*twins)++,
+                       run->candidates.count};
+    added.fault.finding.place = pq_hearing_place(run->hearing, node);
+    if (!added.fault.finding.place.line)
+        added.fault.finding.place = pq_hearing_place(run->hearing, run->document);
+    if (test->build.overlay)
+        added.fault.finding.overlay = pq_str_of(test->build.overlay->folder);
+    if (run->softens && finding->policy)
+        soften(run, test, node, identity, &added.fault);
+    copy_texts(run->arena, &added.fault);
+    PQ_PUSH(run->arena, run->candidates, added);
+}
+
+static void explain(const object_run *run, const trial *test)
+{
+    const pq_policy *policy = run->hearing->judge->why;
+    pq_buf note = {.arena = run->verdict_arena};
+    size_t findings = 0;
+
+    for (size_t i = 0; i < test->verdict.findings.count; i++)
+        findings += test->verdict.findings.items[i].policy == policy;
+    for (size_t i = 0; i < test->verdict.traces.count; i++) {
+        const pq_trace *trace = &test->verdict.traces.items[i];
+
+        if (trace->policy != policy)
+            continue;
+        pq_buf_format(&note, "%.*s %s to %.*s %s", PQ_FMT(policy->name),
+                      trace->applied ? "applies" : "does not apply", PQ_FMT(test->request.kind),
+                      pq_str_quote(note.arena, test->request.name));
+        if (trace->applied)
+            pq_buf_format(&note, ", with %zu finding%s", findings, findings == 1 ? "" : "s");
+        else
+            pq_buf_format(&note, ": %.*s", PQ_FMT(trace->why_not));
+        pq_hearing_note(run->hearing, run->document, false, pq_buf_text(&note));
+        return;
+    }
+}
+
+static void hear(object_run *run, trial *test, bool is_first)
+{
+    test->images_by_node = test->twins = test->survivors = (pq_table){.arena = run->verdict_arena};
+    test->verdict = decide(run, &test->request);
+    if (test->verdict.excepted > run->excepted)
+        run->excepted = test->verdict.excepted;
+    if (is_first && run->hearing->judge->why)
+        explain(run, test);
+    if (test->verdict.findings.count && run->softens) {
+        if (!test->build.images)
+            test->images = pq_images_of(run->verdict_arena, test->request.object);
+        for (size_t i = 0; i < test->images.count; i++)
+            *pq_table_slot(&test->images_by_node, PQ_KEY_OF(test->images.items[i].node)) =
+                &test->images.items[i];
+        find_survivors(run, test);
+    }
+    for (size_t i = 0; i < test->verdict.findings.count; i++)
+        add_candidate(run, test, &test->verdict.findings.items[i]);
+}
+
+static void hear_build(object_run *run, pq_build build, bool is_first)
+{
+    pq_arena *arena = run->hearing->worker->scanner.arenas[PQ_FOR_PART];
+    const pq_value *object = run->document;
+    trial test = {build};
+
+    pq_arena_reset(run->verdict_arena);
+    /* Defaults depend on the images, so each build starts from the object as it was written. */
+    if (build.images && run->written.count) {
+        arena = run->verdict_arena;
+        object = pq_value_copy(arena, object);
+        test.images = pq_images_of(arena, object);
+        for (size_t i = 0; i < test.images.count; i++)
+            pq_image_field_set(&test.images.items[i], build.images[i].text);
+    }
+    pq_request_from_manifest(arena, object, pq_str_of(run->hearing->judge->options->namespace),
+                             &test.request);
+    hear(run, &test, is_first);
+}
+
+static int compare_sizes(size_t a, size_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* 0 for the same finding, whichever overlay earns it. */
+static int compare_findings(const candidate *a, const candidate *b)
+{
+    const pq_report_finding *one = &a->fault.finding, *other = &b->fault.finding;
+    int order = compare_sizes(one->place.line, other->place.line);
+
+    order = order ? order : compare_sizes(one->place.column, other->place.column);
+    order = order ? order : pq_str_compare(one->policy, other->policy);
+    order = order ? order : pq_str_compare(one->rule, other->rule);
+    order = order ? order : pq_str_compare(one->field, other->field);
+    return order ? order : compare_sizes(a->twin, b->twin);
+}
+
+static int compare_candidates(const void *a, const void *b)
+{
+    const candidate *one = a, *other = b;
+    int order = compare_findings(one, other);
+
+    return order ? order : compare_sizes(one->order, other->order);
+}
+
+static void keep_fault(const object_run *run, pq_fault fault)
+{
+    pq_hearing *hearing = run->hearing;
+    pq_arena *kept = hearing->worker->kept;
+    uint32_t line = fault.finding.place.line - hearing->worker->scanner.lines_before;
+
+    /* Reports and baselines end up in logs and in Git. */
+    if (pq_str_is(fault.finding.kind, "Secret"))
+        fault.value = PQ_STR("");
+    else if (hearing->judge->options->output == PQ_OUTPUT_TEXT)
+        pq_lines_excerpt(&hearing->lines, line, &fault.finding, kept);
+    fault.ignored = pq_lines_ignore(&hearing->lines, line, &fault.finding);
+    copy_texts(kept, &fault);
+    PQ_PUSH(kept, hearing->result.faults, fault);
+}
+
+/* Of the overlays that earn a finding, a later one matters only if it could be settled otherwise.
+ */
+static void keep_faults(object_run *run)
+{
+    candidate *all = run->candidates.items;
+    pq_table kept = {.arena = run->arena};
+
+    run->hearing->tally.excepted += run->excepted;
+    if (all)
+        qsort(all, run->candidates.count, sizeof *all, compare_candidates);
+    for (size_t i = 0, first = 0; i < run->candidates.count; i++) {
+        pq_fault *fault = &all[i].fault;
+
+        fault->repeats = i > 0 && compare_findings(&all[i - 1], &all[i]) == 0;
+        first = fault->repeats ? first : i;
+        if (pq_table_add(&kept, pq_str_format(run->arena, "%zu %d %.*s", first,
+                                              fault->finding.action, PQ_FMT(fault->untagged))))
+            keep_fault(run, *fault);
+    }
+}
+
+static object_run begin(pq_hearing *hearing, const pq_value *document)
+{
+    pq_arena *const *arenas = hearing->worker->scanner.arenas;
+
+    pq_arena_reset(arenas[PQ_FOR_OBJECT]);
+    pq_arena_reset(arenas[PQ_FOR_VERDICT]);
+    return (object_run){hearing, arenas[PQ_FOR_OBJECT], arenas[PQ_FOR_VERDICT], document};
+}
+
+void pq_hear_manifest(pq_hearing *hearing, const pq_value *object)
+{
+    object_run run = begin(hearing, object);
+    pq_builds builds = {&(pq_build){0}, 1};
+
+    run.softens = !hearing->file->named;
+    if (run.softens && hearing->file->listings) {
+        run.written = pq_images_of(run.arena, object);
+        builds = pq_overlay_builds(run.arena, hearing->file, &run.written);
+    }
+    for (size_t i = 0; i < builds.count; i++)
+        hear_build(&run, builds.items[i], i == 0);
+    keep_faults(&run);
+}
+
+void pq_hear_review(pq_hearing *hearing, const pq_value *review, const pq_request *request)
+{
+    object_run run = begin(hearing, review);
+
+    hear(&run, &(trial){.request = *request}, true);
+    keep_faults(&run);
+}
