@@ -1,0 +1,79 @@
+# The functions of a Policy. Each of `holds` is true of `object`; each of `fails` is an error that says so.
+object:
+  kind: Deployment
+  metadata:
+    name: web
+    labels: {a.b/c: "", none: null}
+    annotations: [not, a, map]
+  spec:
+    replicas: 2
+    paused: null
+    tasks: [{ports: [1, 2]}, null, text, {ports: 3}, {ports: [[4], null]}]
+    jobTemplate: {spec: {template: {spec: {containers: [{name: decoy, image: decoy}]}}}}
+    template:
+      spec:
+        volumes: [{name: empty, image: {reference: ""}}, {name: data, image: {reference: "geo:1"}}, {image: geo}]
+        ephemeralContainers: {name: not-a-list}
+        initContainers: [7, {image: ""}]
+        containers: [{name: web, image: "web:1"}, {name: patch}, {name: unset, image: null}]
+
+holds:
+- object.at('spec.replicas') == optional.of(2)
+- object.at('spec.tasks[0].ports[1]') == optional.of(2)
+- object.at("metadata.labels['a.b/c']") == optional.of('')
+- object.at('spec').at('replicas') == optional.of(2)
+- "['spec.paused', 'spec.replicas.a', 'spec.tasks.ports', 'spec.tasks[5]', 'spec[0]'].all(p, !object.at(p).hasValue())"
+- "!dyn(null).at('a').hasValue() && !optional.none().at('a').hasValue()"
+- object.textAt('metadata.name') == 'web' && object.textAt('spec.replicas') == '' && object.textAt('a.b') == ''
+- "'none' in object.mapAt('metadata.labels') && object.mapAt('metadata.annotations') == {}"
+- object.valuesAt('spec.tasks.ports') == [1, 2, 3, [4]]
+- object.valuesAt('spec.tasks[0].ports') == [1, 2] && object.valuesAt('spec.paused') == []
+- object.spec.tasks.valuesAt('ports[0]') == [1, 4]
+- object.label('a.b/c') == optional.of('') && !object.label('none').hasValue() && !object.annotation('a').hasValue()
+- pathOf(object.valuesAt('spec.tasks.ports')[2]) == 'spec.tasks[3].ports'
+- pathOf(object.at('spec.paused.a').at('b[1]')) == 'spec.paused.a.b[1]'
+- pathOf(object.annotation('a/b')) == "metadata.annotations['a/b']" && pathOf('a') == ''
+
+- text('a') == 'a' && text(optional.of('a')) == 'a' && [null, 1, ['a'], optional.none()].all(x, text(x) == '')
+- quoted('a') == '"a"' && !quoted('\x1b').contains('\x1b')
+- "[1.5, true, null, optional.none(), [1], {}].map(x, quoted(x)) == ['1.5', 'true', 'nothing', 'nothing', '[...]', '{...}']"
+- "'a-1-b'.matchesGlob('a-*-b') && 'a'.matchesGlob(['b', 'a*']) && !'ab'.matchesGlob(['a', 'a?']) && !'a'.matchesGlob([])"
+- regexProblem(r'(?i)^\d+(?:a)') == '' && ['(', '(?=a)', r'(a)\1'].all(p, regexProblem(p) != '')
+- parseBase64('aGk=') == optional.of('hi') && parseBase64('aG\nk=') == optional.of('hi') && !parseBase64('a!').hasValue()
+- parseBase64('Yf9i') == optional.of('a\ufffdb')
+- "parseJson('[{\"a\": 1}]') == optional.of([{'a': 1}]) && ['', '[', '1 2'].all(t, !parseJson(t).hasValue())"
+
+- cel.bind(i, image('a.b:1/c/d:2@x'), [i.host(), i.path(), i.repository(), i.tag(), i.digest()] == ['a.b:1', 'c/d', 'a.b:1/c/d', '2', 'x'])
+- image('web').isUntagged() && image('web').problem() == '' && !image('web').hasTag() && !image('web@').isUntagged()
+- image('web:').hasTag() && !image('web:').isValid() && image('web@').hasDigest()
+- image(1).problem() == 'it is not a string' && !image(optional.none()).isValid() && image(optional.of('a')).isValid()
+- image('a:1') == image('a:1') && image('a:1') != image('a:2') && text(image('a:1')) == 'a:1'
+- text(image('a:1@x').withRepository('b/c')) == 'b/c:1@x' && text(image('').withRepository('b')) == 'b'
+- text(image('a:1@x').withTag('2')) == 'a:2@x' && text(image('a').withTag('')) == 'a:'
+
+- pathOf(podSpec(object)) == 'spec.template.spec' && podSpec(podSpec(object)) == podSpec(object)
+- "!podSpec({'kind': 'Pod'}).hasValue() && !podSpec({'kind': 'Secret'}).hasValue() && containers(null) == []"
+- "containers({'spec': {'template': object.spec.template}}) == containers(object)"
+- containers(object).map(c, c.textAt('name')) == ['web', 'patch', 'unset', '']
+- podImages(object).map(u, [u.list, u.index, u.name, u.image]) ==
+  [['containers', 0, 'web', 'web:1'], ['initContainers', 1, '', ''], ['volumes', 1, 'data', 'geo:1']]
+- pathOf(podImages(object)[2].image) == 'spec.template.spec.volumes[1].image.reference'
+
+- "['1.2.3', 'v1.2.3', '01.2.3-rc.1', '1.2.3+a', '1.2.3_a'].all(t, text(version(t)) == '1.2.3')"
+- "['', 'v', '1.2', '1.2.', '1.2.3.4', '1.2.3a', 'V1.2.3', ' 1.2.3', '-1.2.3', 1, null].all(t, !version(t).hasValue())"
+- version('0.0.0').hasValue() && !knownVersion('v0.0.0-dev').hasValue() && knownVersion('0.0.1') == version('0.0.1')
+- cel.bind(v, version('1.20.3').value(), [v.major(), v.minor(), v.patch()] == [1, 20, 3])
+- version('99999999999999999999.0.0').value().major() == 9223372036854775807
+- cel.bind(v, version('1.20.3').value(), ['1.3.9', '1.20.2', '1.20.3', '2.0.0'].map(t, version(t).value()).map(w,
+  [v.compareTo(w), v.compareMinor(w)]) == [[1, 1], [1, 0], [0, 0], [-1, -1]])
+
+- updaterImages(' ,\n') == []
+- updaterImages('a=b:1/c:>=2@d, e ,').map(e, [e.text, e.alias, e.name, e.constraint, e.digest]) ==
+  [['a=b:1/c:>=2@d', 'a', 'b:1/c', '>=2', 'd'], ['e', '', 'e', '', '']]
+
+fails:
+  object.at('a..b'): is no field path
+  object.textAt(''): is no field path
+  object.valuesAt('a['): is no field path
+  object.kind.matchesGlob([1]): must be a string
+  version(object.metadata.name).orValue(version('1.2.3').value()).compareTo(image('a')): cannot be compared
