@@ -34,7 +34,7 @@ def outline(policy: dict) -> dict:
     expressions = str([spec.get(key) for key in ("matchConditions", "variables", "validations")])
     if variables := sorted(set(re.findall(r"\b(?:authorizer|namespaceObject)\b", expressions))):
         short["reads"] = variables
-    return {"kind": "Policy", "metadata": {"name": policy["metadata"]["name"]}, "spec": short}
+    return policy | {"metadata": {"name": policy["metadata"]["name"]}, "spec": short}
 
 
 def contents() -> str:

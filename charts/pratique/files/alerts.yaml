@@ -54,8 +54,8 @@ groups:
         annotations:
           summary: One review in a hundred takes over half a second.
       - alert: PratiqueCertificateExpiring
-        expr: min by (certificate) (pratique_certificate_expiry_timestamp_seconds{job="pratique"}) - time() < 6 * 3600
+        expr: min by (certificate) (pratique_certificate_expiry_timestamp_seconds{job="pratique"}) - time() < 3 * 86400
         for: 10m
         labels: {severity: critical}
         annotations:
-          summary: The {{ $labels.certificate }} certificate ends within six hours and was not renewed.
+          summary: The {{ $labels.certificate }} certificate ends within three days and was not renewed.

@@ -5,7 +5,8 @@ controllerUsers:
 - system:serviceaccount:*:argo-rollouts
 - system:node:*
 policies:
-- kind: Policy
+- apiVersion: pratique/v1
+  kind: Policy
   metadata:
     name: argocd-image-updater
   spec:
@@ -37,7 +38,8 @@ policies:
       - newest-build
       - alphabetical
       - digest
-- kind: Policy
+- apiVersion: pratique/v1
+  kind: Policy
   metadata:
     name: config-connector-boot-image
   spec:
@@ -62,7 +64,8 @@ policies:
       - rhel-*-sap-ha
       refuseFamilies: false
       allowedSourcePrefixes: []
-- kind: Policy
+- apiVersion: pratique/v1
+  kind: Policy
   metadata:
     name: config-connector-version
   spec:
@@ -116,7 +119,8 @@ policies:
         apiVersion: v1
         resource: namespaces
         name: cnrm-system
-- kind: Policy
+- apiVersion: pratique/v1
+  kind: Policy
   metadata:
     name: gardener-agent-version
   spec:
@@ -141,7 +145,8 @@ policies:
       clusters:
         apiVersion: extensions.gardener.cloud/v1alpha1
         resource: clusters
-- kind: Policy
+- apiVersion: pratique/v1
+  kind: Policy
   metadata:
     name: gitops-image-override
   spec:
@@ -176,7 +181,8 @@ policies:
         operations:
         - CREATE
         - UPDATE
-- kind: Policy
+- apiVersion: pratique/v1
+  kind: Policy
   metadata:
     name: openshift-generated-config
   spec:
@@ -223,7 +229,8 @@ policies:
       pools:
         apiVersion: machineconfiguration.openshift.io/v1
         resource: machineconfigpools
-- kind: Policy
+- apiVersion: pratique/v1
+  kind: Policy
   metadata:
     name: openshift-os-image
   spec:
@@ -264,7 +271,8 @@ policies:
         resource: configmaps
         namespace: openshift-machine-config-operator
         name: machine-config-osimageurl
-- kind: Policy
+- apiVersion: pratique/v1
+  kind: Policy
   metadata:
     name: workload-image-tag
   spec:

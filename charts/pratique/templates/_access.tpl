@@ -6,9 +6,9 @@ same for `pratique registration`, and a test compares the two.
 {{/* The resource that Kubernetes' naming habit gives a kind. */}}
 {{- define "pratique.plural" -}}
 {{- $word := lower . -}}
-{{- if eq $word "endpoints" }}{{ $word }}
-{{- else if regexMatch "[^aeiou]y$" $word }}{{ trimSuffix "y" $word }}ies
-{{- else if regexMatch "(s|x|z|ch|sh)$" $word }}{{ $word }}es
+{{- if regexMatch "(endpoints|constraints)$" $word }}{{ $word }}
+{{- else if regexMatch "[^aeou]y$" $word }}{{ trimSuffix "y" $word }}ies
+{{- else if regexMatch "(s|x|ch|sh)$" $word }}{{ $word }}es
 {{- else }}{{ $word }}s
 {{- end -}}
 {{- end -}}
@@ -16,14 +16,30 @@ same for `pratique registration`, and a test compares the two.
 {{/* The objects that one policy reads: a list of {apiVersion, resource, namespace, name}. */}}
 {{- define "pratique.sources" -}}
 {{- $sources := values (.spec.facts | default dict) -}}
-{{- with .spec.paramKind -}}
-  {{- $sources = append $sources (dict "apiVersion" .apiVersion "resource" (include "pratique.plural" .kind)) -}}
+{{- $names := list -}}
+{{- $namespaces := list -}}
+{{- range .bindings }}{{ with .paramRef -}}
+  {{- $names = append $names (.name | default "") | uniq -}}
+  {{- $namespaces = append $namespaces (.namespace | default "") | uniq -}}
+{{- end }}{{ end -}}
+{{- if and .spec.paramKind $names -}}
+  {{- /* The pods watch only the name and the namespace that all bindings share. */ -}}
+  {{- $source := dict "apiVersion" .spec.paramKind.apiVersion "resource" (include "pratique.plural" .spec.paramKind.kind) -}}
+  {{- if eq (len $names) 1 }}{{ $_ := set $source "name" (first $names) }}{{ end -}}
+  {{- if eq (len $namespaces) 1 }}{{ $_ := set $source "namespace" (first $namespaces) }}{{ end -}}
+  {{- $sources = append $sources $source -}}
 {{- end -}}
+
 {{- $selectors := list (.spec.matchConstraints).namespaceSelector -}}
 {{- range .bindings }}{{ $selectors = append $selectors (.matchResources).namespaceSelector }}{{ end -}}
-{{- $readsNamespaces := include "pratique.mentions" (list .spec "namespaceObject") -}}
-{{- range compact $selectors }}{{ $readsNamespaces = or $readsNamespaces .matchLabels .matchExpressions }}{{ end -}}
-{{- if $readsNamespaces }}{{ $sources = append $sources (dict "apiVersion" "v1" "resource" "namespaces") }}{{ end -}}
+{{- $labels := list -}}
+{{- range compact $selectors -}}
+  {{- range $key, $_ := .matchLabels }}{{ $labels = append $labels $key }}{{ end -}}
+  {{- range .matchExpressions }}{{ $labels = append $labels .key }}{{ end -}}
+{{- end -}}
+{{- if or (without $labels "kubernetes.io/metadata.name") (include "pratique.mentions" (list .spec "namespaceObject")) -}}
+  {{- $sources = append $sources (dict "apiVersion" "v1" "resource" "namespaces") -}}
+{{- end -}}
 {{- toJson $sources -}}
 {{- end -}}
 
@@ -59,17 +75,19 @@ in any namespace, unless it is a Secret.
 
 {{- $grants := list -}}
 {{- range $found }}{{ $grants = append $grants . }}{{ end -}}
-{{- if not (include "pratique.tlsSecret" .) -}}
-  {{- $name := include "pratique.name" . -}}
-  {{- $verbs := list "get" "list" "watch" "patch" -}}
-  {{- $configuration := dict "apiGroups" (list "admissionregistration.k8s.io") "resources" (list "validatingwebhookconfigurations") "resourceNames" (list $name) "verbs" $verbs -}}
+{{- $name := include "pratique.name" . -}}
+{{- $keepsCA := not (include "pratique.tlsSecret" .) -}}
+{{- $verbs := ternary (list "get" "list" "watch" "patch") (list "get") $keepsCA -}}
+{{- $configuration := dict "apiGroups" (list "admissionregistration.k8s.io") "resources" (list "validatingwebhookconfigurations") "resourceNames" (list $name) "verbs" $verbs -}}
+{{- $grants = append $grants (dict "namespace" "" "rule" $configuration) -}}
+{{- if $keepsCA -}}
   {{- $secret := dict "apiGroups" (list "") "resources" (list "secrets") "resourceNames" (list (printf "%s-ca" $name)) "verbs" $verbs -}}
-  {{- $grants = concat $grants (list (dict "namespace" "" "rule" $configuration) (dict "namespace" .Release.Namespace "rule" $secret)) -}}
+  {{- $grants = append $grants (dict "namespace" .Release.Namespace "rule" $secret) -}}
 {{- end -}}
 
-{{- $byNamespace := dict "" list -}}
+{{- $byNamespace := dict -}}
 {{- range $grants -}}
   {{- $_ := set $byNamespace .namespace (append (get $byNamespace .namespace | default list) .rule) -}}
 {{- end -}}
-{{- toJson (dict "cluster" (concat (get $byNamespace "") .Values.rbac.extraRules | default list) "namespaced" (omit $byNamespace "")) -}}
+{{- toJson (dict "cluster" (concat (get $byNamespace "") (.Values.rbac.extraRules | default list)) "namespaced" (omit $byNamespace "")) -}}
 {{- end -}}

@@ -8,8 +8,8 @@ Reads the policies out of the values. A template can return only text, so these 
 {{- range $name, $setting := .Values.settings -}}
   {{- if $setting }}{{ $_ := set $settings $name $setting }}{{ end -}}
 {{- end -}}
-{{- /* Always there, so that a first setting is an edit of a file and restarts nothing. */ -}}
-{{- $files := dict "_settings.yaml" (dict "apiVersion" "pratique/v1" "kind" "Settings" "spec" (dict "policies" $settings) | toYaml) -}}
+{{- /* Always there, so that the folder is never empty, and last by name, so that it overrides. */ -}}
+{{- $files := dict "settings.yaml" (dict "apiVersion" "pratique/v1" "kind" "Settings" "spec" (dict "policies" $settings) | toYaml) -}}
 {{- range $name, $content := .Values.policies -}}
   {{- $documents := list -}}
   {{- if kindIs "string" $content -}}
@@ -19,7 +19,7 @@ Reads the policies out of the values. A template can return only text, so these 
       {{- $documents = append $documents (printf "%s\n" (toYaml .)) -}}
     {{- end -}}
   {{- end -}}
-  {{- if compact $documents }}{{ $_ := set $files (printf "%s.yaml" $name) (join "---\n" $documents) }}{{ end -}}
+  {{- if compact $documents }}{{ $_ := set $files (printf "policies.%s.yaml" $name) (join "---\n" $documents) }}{{ end -}}
 {{- end -}}
 {{- toJson $files -}}
 {{- end -}}
@@ -28,17 +28,17 @@ Reads the policies out of the values. A template can return only text, so these 
 {{- define "pratique.documents" -}}
 {{- $documents := list -}}
 {{- range $file, $text := include "pratique.policyFiles" . | fromJson -}}
-  {{- $value := printf "policies.%s" (trimSuffix ".yaml" $file) -}}
+  {{- $value := trimSuffix ".yaml" $file -}}
   {{- range $index, $part := regexSplit "(?m)^---(\\s|$)" $text -1 -}}
     {{- $document := fromYaml $part -}}
     {{- if $document.Error -}}
       {{- fail (printf "%s: document %d is not a YAML mapping: %s" $value (add1 $index) $document.Error) -}}
-    {{- else if hasKey $document "items" -}}
+    {{- else if and (hasKey $document "items") (hasSuffix "List" ($document.kind | default "")) -}}
       {{- $documents = concat $documents ($document.items | default list) -}}
-    {{- else if $document.kind -}}
+    {{- else if and $document.kind $document.apiVersion -}}
       {{- $documents = append $documents $document -}}
     {{- else if $document -}}
-      {{- fail (printf "%s: a document has no kind; give whole documents, with apiVersion, kind, metadata and spec" $value) -}}
+      {{- fail (printf "%s: a document has no kind or apiVersion; give whole documents" $value) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
@@ -54,7 +54,7 @@ the settings leave. A mistake found here would otherwise keep new pods from star
 {{- $documents := include "pratique.documents" . | fromJsonArray -}}
 {{- $policies := dict -}}
 {{- range concat (ternary $shipped.policies list .Values.shippedPolicies) $documents -}}
-  {{- if has .kind (list "Policy" "ValidatingAdmissionPolicy") -}}
+  {{- if or (eq .kind "ValidatingAdmissionPolicy") (and (eq .kind "Policy") (eq .apiVersion "pratique/v1")) -}}
     {{- $name := dig "metadata" "name" "" . | required (printf "policies: a %s has no metadata.name" .kind) -}}
     {{- $spec := .spec | required (printf "policies: %s has no spec" $name) -}}
     {{- if hasKey $policies $name }}{{ fail (printf "policies: two policies are named %s" $name) }}{{ end -}}
@@ -72,7 +72,7 @@ the settings leave. A mistake found here would otherwise keep new pods from star
   {{- if eq .kind "ValidatingAdmissionPolicyBinding" -}}
     {{- $policy := get $policies (dig "spec" "policyName" "" .) -}}
     {{- if $policy }}{{ $_ := set $policy "bindings" (append $policy.bindings .spec) }}{{ end -}}
-  {{- else if eq .kind "Settings" -}}
+  {{- else if and (eq .kind "Settings") (eq .apiVersion "pratique/v1") -}}
     {{- range $name, $setting := (.spec).policies -}}
       {{- $policy := get $policies $name | required (printf "settings: no policy is named %s; there are %s" $name (keys $policies | sortAlpha | join ", ")) -}}
       {{- with ($setting).action }}{{ $_ := set $policy "action" . }}{{ end -}}

@@ -43,7 +43,7 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
   {{- else if .certManager.enabled -}}
     {{- include "pratique.name" $ }}-tls
   {{- else if .existingSecret -}}
-    {{- if not (or .caBundle (regexMatch "inject" (keys $.Values.webhook.annotations | join " "))) -}}
+    {{- if not (or .caBundle (regexMatch "inject" (toJson $.Values.webhook.annotations))) -}}
       {{- fail "tls.existingSecret needs tls.caBundle, or one of webhook.annotations that asks for a CA to be injected" -}}
     {{- end -}}
     {{- .existingSecret -}}

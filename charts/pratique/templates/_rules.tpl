@@ -77,7 +77,7 @@ API outright.
 {{/* A pattern for the users whose writes go through while no replica answers. */}}
 {{- define "pratique.failOpenPattern" -}}
 {{- $globs := list "system:apiserver" "system:bootstrap:*" "system:kube-controller-manager" "system:kube-scheduler" "system:node:*" "system:serviceaccount:kube-system:*" -}}
-{{- $globs = concat $globs .Values.webhook.failOpenUsers -}}
+{{- $globs = concat $globs (.Values.webhook.failOpenUsers | default list) -}}
 {{- range $policy := include "pratique.policies" . | fromJson -}}
   {{- range append ($policy.spec.trustedWriters | default list) "controllerUsers" -}}
     {{- $globs = concat $globs (get $policy.params . | default list) -}}

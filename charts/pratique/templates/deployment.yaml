@@ -23,7 +23,7 @@ spec:
     {{- end }}
   template:
     metadata:
-      labels: {{- merge (include "pratique.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      labels: {{- merge (include "pratique.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       {{- with .Values.podAnnotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -69,9 +69,9 @@ spec:
             - --tls-key=/etc/pratique/tls/tls.key
             {{- else }}
             - --ca-secret={{ .Release.Namespace }}/{{ $name }}-ca
-            - --webhook-configuration={{ $name }}
             - --tls-name={{ include "pratique.host" . }}
             {{- end }}
+            - --webhook-configuration={{ $name }}
             {{- if .Values.tls.clientCA }}
             - --client-ca=/etc/pratique/client-ca/ca.crt
             {{- end }}

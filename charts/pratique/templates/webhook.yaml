@@ -3,8 +3,8 @@ The entries divide requests among them, so that none is judged twice. docs/chart
 */}}
 {{- $name := include "pratique.name" . }}
 {{- $rules := include "pratique.webhookRules" . | fromJson }}
-{{- $excluded := prepend .Values.webhook.excludedNamespaces .Release.Namespace | uniq }}
-{{- $system := prepend .Values.webhook.failOpenNamespaces "kube-system" | uniq }}
+{{- $excluded := prepend (.Values.webhook.excludedNamespaces | default list) .Release.Namespace | uniq }}
+{{- $system := prepend (.Values.webhook.failOpenNamespaces | default list) "kube-system" | uniq }}
 
 {{- /* An upgrade must be able to write the release's own objects outside its namespace. */}}
 {{- $places := prepend (keys (omit (include "pratique.access" . | fromJson).namespaced .Release.Namespace) | sortAlpha) "" }}
@@ -31,7 +31,7 @@ The entries divide requests among them, so that none is judged twice. docs/chart
   {{- $entries = append $entries (dict "name" "vital" "failurePolicy" "Ignore" "rules" . "excluded" $excluded) }}
 {{- end }}
 
-{{- $annotations := deepCopy .Values.webhook.annotations }}
+{{- $annotations := deepCopy (.Values.webhook.annotations | default dict) }}
 {{- if .Values.tls.certManager.enabled }}
   {{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" .Release.Namespace $name) }}
 {{- end }}
