@@ -235,6 +235,7 @@ class Server:
     def __init__(self, process: subprocess.Popen, folder: Path, port: int) -> None:
         self.process, self.pid, self.folder, self.port = process, process.pid, folder, port
         self.url = f"https://127.0.0.1:{port}/validate"
+        self.host = "localhost"
         self.certificate: Certificate | None = None
         self.metrics_port: int | None = None
         self.killed = False
@@ -250,7 +251,7 @@ class Server:
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         if client:
             context.load_cert_chain(client.cert, client.key)
-        return http.client.HTTPSConnection("localhost", self.port, context=context, timeout=PATIENCE)
+        return http.client.HTTPSConnection(self.host, self.port, context=context, timeout=PATIENCE)
 
     def request(self, method: str, path: str, body: bytes | None = None, **tls) -> Reply:
         """One request on a new connection, made with the options of `connect`."""
@@ -283,7 +284,7 @@ class Server:
 
     def metrics(self) -> str:
         assert self.metrics_port, "start the server with metrics=True"
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.metrics_port, PATIENCE)) as connection:
+        with contextlib.closing(http.client.HTTPConnection(self.host, self.metrics_port, PATIENCE)) as connection:
             return exchange(connection, "GET", "/metrics").text
 
     def metric(self, name: str, /, **labels: str) -> float | None:
