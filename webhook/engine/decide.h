@@ -52,6 +52,10 @@ typedef struct {
 pq_verdict pq_decide(const pq_snapshot *snapshot, const pq_request *request,
                      const pq_context *context, pq_arena *arena);
 
+/* A denial that names no policy and needs no memory. It borrows `message`, and lasts until this
+ * thread asks for another. */
+pq_verdict pq_verdict_refusal(const char *message);
+
 /* The denial of a request that could not be held within PQ_REQUEST_MEMORY_LIMIT. */
 pq_verdict pq_verdict_out_of_memory(void);
 
@@ -59,7 +63,7 @@ pq_verdict pq_verdict_out_of_memory(void);
 bool pq_may_apply(const pq_policy_set *set, const pq_request *request);
 
 /* Compiles and evaluates one expression with a Policy's functions, on `object`, `oldObject` and
- * `request` (`request` may be NULL). With a `policy` of the snapshot it also sees that one's params,
+ * `request` (it and `snapshot` may be NULL). With a `policy` of the snapshot it also sees that one's params,
  * facts and variables. NULL on a compile error. */
 const pq_value *pq_evaluate(const pq_snapshot *snapshot, const pq_policy *policy,
                             const pq_request *request, pq_str source, pq_arena *arena,

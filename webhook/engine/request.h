@@ -39,5 +39,9 @@ void pq_request_from_manifest(pq_arena *arena, const pq_value *object, pq_str na
  * CREATE if it matches only that. */
 void pq_request_from_store(const pq_value *object, pq_str resource, pq_request *request);
 
+/* A request for a Namespace names it as its namespace too, and is cluster-scoped all the same. */
+bool pq_request_is_for_namespace(const pq_request *request);
+bool pq_request_is_namespaced(const pq_request *request);
+
 /* The value of CEL's `request`. */
 const pq_value *pq_request_value(pq_arena *arena, const pq_request *request);

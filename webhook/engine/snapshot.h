@@ -34,6 +34,9 @@ pq_str pq_fact_table_reason(const pq_fact_table *table);
 pq_scope pq_fact_table_scope(const pq_fact_table *table);
 const pq_value *pq_fact_table_objects(const pq_fact_table *table); /* a map by key */
 
+/* Whether an object from a file belongs to the source. One with no namespace fits any. */
+bool pq_source_holds(const pq_source *source, const pq_value *object);
+
 /* The table of those `objects` that belong to the source. */
 pq_fact_table *pq_fact_table_select(const pq_source *source, const pq_values *objects);
 

@@ -28,3 +28,21 @@ void pq_split_api_version(pq_str api_version, pq_str *group, pq_str *version)
         *group = PQ_STR("");
     }
 }
+
+pq_strs pq_fixed_slot_names(pq_arena *arena)
+{
+    static const char *const fixed[PQ_FIXED_SLOTS] = {
+        [PQ_SLOT_OBJECT] = "object",
+        [PQ_SLOT_OLD_OBJECT] = "oldObject",
+        [PQ_SLOT_REQUEST] = "request",
+        [PQ_SLOT_NAMESPACE] = "namespaceObject",
+        [PQ_SLOT_PARAMS] = "",
+        [PQ_SLOT_AUTHORIZER] = "authorizer",
+        [PQ_SLOT_REQUEST_RESOURCE] = "authorizer.requestResource",
+    };
+    pq_strs names = {0};
+
+    for (size_t i = 0; i < PQ_FIXED_SLOTS; i++)
+        PQ_PUSH(arena, names, pq_str_of(fixed[i]));
+    return names;
+}

@@ -100,6 +100,7 @@ typedef struct {
     pq_strs namespaces, names, kinds, users; /* globs; an empty list allows any */
     pq_strs rules;
     pq_str reason;
+    pq_place place;
     int64_t ends; /* Unix time from which it no longer holds */
 } pq_exception;
 
@@ -123,6 +124,7 @@ typedef struct {
     PQ_VECTOR(pq_rule) rules;
     PQ_VECTOR(pq_param) params;
     PQ_VECTOR(pq_fact) facts;
+    pq_strs slot_names; /* of the slots that all its rules share */
     size_t slot_count;
     bool uses_authorizer, reads_namespace;
 
@@ -164,3 +166,6 @@ enum {
     PQ_SLOT_REQUEST_RESOURCE,
     PQ_FIXED_SLOTS,
 };
+
+/* Their names. That of PQ_SLOT_PARAMS is empty, as only a policy with a paramKind has it. */
+pq_strs pq_fixed_slot_names(pq_arena *arena);

@@ -45,16 +45,11 @@ pq_str pq_load_object_name(pq_policy_document *document)
 /* Returns the policy's `spec`, or NULL. */
 const pq_value *pq_load_header(pq_draft *draft)
 {
-    static const char *const fixed_slots[PQ_FIXED_SLOTS] = {
-        "object", "oldObject",  "request",
-        "namespaceObject", "", "authorizer", "authorizer.requestResource",
-    };
     pq_reader *reader = &draft->document->reader;
     const pq_value *root = draft->document->root;
     pq_policy *policy = &draft->policy;
 
-    for (size_t i = 0; i < PQ_FIXED_SLOTS; i++)
-        PQ_PUSH(reader->diag->arena, draft->slot_names, pq_str_of(fixed_slots[i]));
+    policy->slot_names = pq_fixed_slot_names(reader->arena);
     policy->slot_count = PQ_FIXED_SLOTS;
     policy->name = pq_load_object_name(draft->document);
     policy->place = pq_place_of(pq_str_copy(reader->arena, pq_str_of(reader->file)).ptr, root);

@@ -10,16 +10,16 @@ void pq_declare(pq_draft *draft, const char *prefix, const pq_value *name)
 {
     pq_reader *reader = &draft->document->reader;
     pq_arena *scratch = reader->diag->arena;
-    pq_str full = pq_str_format(scratch, "%s%.*s", prefix, PQ_FMT(name->string));
+    pq_str full = pq_str_format(reader->arena, "%s%.*s", prefix, PQ_FMT(name->string));
 
     if (!pq_is_identifier(name->string))
         pq_read_fail(reader, name, "%s cannot be named in an expression; write it like agentImage",
                      pq_str_quote(scratch, name->string));
-    else if (pq_strs_contain(&draft->slot_names, full))
+    else if (pq_strs_contain(&draft->policy.slot_names, full))
         pq_read_fail(reader, name, "%s is already defined; choose another name", full.ptr);
-    PQ_PUSH(scratch, draft->slot_names, full);
-    if (draft->slot_names.count > draft->policy.slot_count)
-        draft->policy.slot_count = draft->slot_names.count;
+    PQ_PUSH(reader->arena, draft->policy.slot_names, full);
+    if (draft->policy.slot_names.count > draft->policy.slot_count)
+        draft->policy.slot_count = draft->policy.slot_names.count;
 }
 
 /* Finds in the file the byte `offset` of the string `node`. Quotes, escapes and folding only add to
@@ -74,7 +74,7 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
     if (!node)
         return (pq_expression){0};
 
-    cel_scope scope = {draft->slot_names.items, draft->slot_names.count,
+    cel_scope scope = {draft->policy.slot_names.items, draft->policy.slot_names.count,
                        pq_libraries_for(reader->diag->arena, policy->is_kubernetes),
                        policy->is_kubernetes};
     cel_compile_error error;

@@ -13,7 +13,7 @@ static void load_param_kind(pq_draft *draft, const pq_value *node)
     pq_split_api_version(pq_read_text(reader, node, "apiVersion"), &source->group,
                          &source->version);
     source->kind = pq_load_name(reader, node, "kind");
-    draft->slot_names.items[PQ_SLOT_PARAMS] = PQ_STR("params");
+    draft->policy.slot_names.items[PQ_SLOT_PARAMS] = PQ_STR("params");
 }
 
 static void load_validation(pq_draft *draft, const pq_value *node)

@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     pq_policy policy;
     pq_policy_document *document;
-    pq_strs slot_names;
     PQ_VECTOR(pq_source) fact_sources; /* beside policy.facts */
     pq_source param_kind;              /* its kind is empty if there is none */
     const pq_value *param_constraints;

@@ -70,7 +70,7 @@ static pq_named_expressions load_locals(pq_draft *draft, const pq_value *rule, c
 static pq_rule load_rule(pq_draft *draft, const pq_value *node)
 {
     pq_reader *reader = &draft->document->reader;
-    size_t shared_slots = draft->slot_names.count;
+    size_t shared_slots = draft->policy.slot_names.count;
     pq_rule rule = {.name = pq_load_name(reader, node, "name")};
 
     rule.description = pq_read_text(reader, node, "description");
@@ -91,7 +91,7 @@ static pq_rule load_rule(pq_draft *draft, const pq_value *node)
     if (pq_read_given(node, "action") && pq_read_given(node, "actionExpression"))
         pq_read_fail(reader, pq_get(node, "action"), "give action or actionExpression, not both");
 
-    draft->slot_names.count = shared_slots;
+    draft->policy.slot_names.count = shared_slots;
     return rule;
 }
 

@@ -1,4 +1,5 @@
 /* Applies a document of `kind: Settings`. A later one overrides an earlier, and adds exceptions. */
+#include "doc/path.h"
 #include "policy/builtin.h"
 #include "policy/load/loader.h"
 
@@ -68,6 +69,7 @@ static void load_exception(pq_reader *reader, pq_policy *policy, const pq_value 
     exception.rules = load_limit(reader, node, "rules");
     check_rule_names(reader, policy, pq_get(node, "rules"));
     exception.reason = pq_read_text(reader, node, "reason");
+    exception.place = pq_place_of(pq_str_copy(reader->arena, pq_str_of(reader->file)).ptr, node);
     exception.ends = load_time(reader, node, "expires", INT64_MAX);
     PQ_PUSH(reader->arena, policy->exceptions, exception);
 }

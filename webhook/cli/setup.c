@@ -1,0 +1,36 @@
+#include "cli/setup.h"
+
+#include "engine/fact_files.h"
+#include "policy/set.h"
+
+pq_policy_set *pq_setup_policies(const pq_strs *paths)
+{
+    pq_arena *arena = pq_arena_new(0);
+    pq_diag diag = {.arena = arena};
+    pq_files files = {0};
+    pq_policy_set *set =
+        pq_policy_files(arena, paths, &files, &diag) ? pq_policy_set_load(&files, &diag) : NULL;
+
+    pq_diag_print(&diag, stderr);
+    pq_arena_free(arena);
+    return set;
+}
+
+pq_snapshot *pq_setup_snapshot(const pq_options *options)
+{
+    pq_policy_set *set = pq_setup_policies(&options->policies);
+    pq_arena *arena = pq_arena_new(0);
+    pq_diag diag = {.arena = arena};
+    pq_files files = {0};
+    pq_values objects = {0};
+
+    for (size_t i = 0; i < options->facts.count; i++)
+        pq_files_add(arena, &files, options->facts.items[i].ptr, &diag);
+    pq_fact_files_parse(arena, &files, &objects, &diag);
+    pq_diag_print(&diag, stderr);
+
+    pq_snapshot *snapshot = set && !diag.errors ? pq_snapshot_of_objects(set, &objects) : NULL;
+    pq_policy_set_release(set);
+    pq_arena_free(arena);
+    return snapshot;
+}

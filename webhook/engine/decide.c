@@ -1,0 +1,144 @@
+#include "engine/decide.h"
+
+#include "engine/match.h"
+#include "engine/run.h"
+#include "policy/index.h"
+
+static bool allows(const pq_strs *patterns, pq_str text)
+{
+    return patterns->count == 0 || pq_strs_glob(patterns, text);
+}
+
+static bool is_excepted(const pq_run *run, const pq_finding *finding)
+{
+    const pq_request *request = run->request;
+    pq_str name = request->name.len ? request->name
+                                    : pq_text(pq_dig(request->object, "metadata.generateName"));
+
+    for (size_t i = 0; i < run->policy->exceptions.count; i++) {
+        const pq_exception *exception = &run->policy->exceptions.items[i];
+        if (run->decision->context->now < exception->ends &&
+            allows(&exception->namespaces, request->namespace) && allows(&exception->names, name) &&
+            allows(&exception->kinds, request->kind) && allows(&exception->users, request->user) &&
+            allows(&exception->rules, finding->rule_name))
+            return true;
+    }
+    return false;
+}
+
+static void add_findings(pq_decision *decision, const pq_run *run)
+{
+    for (size_t i = 0; i < run->violations.count; i++) {
+        pq_finding finding = run->violations.items[i].finding;
+        if (is_excepted(run, &finding)) {
+            decision->verdict.excepted++;
+            continue;
+        }
+        if (finding.action > run->policy->strongest)
+            finding.action = run->policy->strongest;
+        PQ_PUSH(decision->arena, decision->verdict.findings, finding);
+    }
+}
+
+static pq_request as_creation(const pq_request *stored)
+{
+    pq_request creation = *stored;
+    creation.operation = PQ_CREATE;
+    creation.old_object = NULL;
+    return creation;
+}
+
+static void judge_with(pq_decision *decision, const pq_policy *policy)
+{
+    pq_run run = pq_run_new(decision, policy, decision->request);
+    pq_request creation;
+
+    if (run.request->origin == PQ_FROM_STORE && !pq_match_covers(&policy->match, run.request)) {
+        creation = as_creation(run.request);
+        run.request = &creation;
+    }
+    if (policy->strongest == PQ_DISABLED) {
+        run.why_not = "its settings disable it";
+    } else if (policy->is_kubernetes) {
+        pq_run_bindings(&run);
+    } else {
+        pq_run_rules(&run);
+        pq_soften_doubtful(&run, 0);
+        pq_tolerate_existing(&run);
+    }
+    add_findings(decision, &run);
+    if (decision->context->traces)
+        PQ_PUSH(decision->arena, decision->verdict.traces,
+                (pq_trace){policy, !run.why_not, pq_str_of(run.why_not)});
+}
+
+static pq_finding refusal(pq_str message)
+{
+    return (pq_finding){PQ_DENY, .policy_name = PQ_STR("pratique"), .rule_name = PQ_STR("limit"),
+                        .message = message, .is_error = true};
+}
+
+static void decide(void *context)
+{
+    pq_decision *decision = context;
+    const pq_policy_set *set = decision->snapshot->policies;
+    /* The index cannot serve a trace, or a manifest, whose resource is only a guess. */
+    const pq_value *chosen =
+        decision->context->traces || decision->request->origin == PQ_FROM_MANIFEST
+            ? NULL
+            : pq_policy_index_find(set->index, decision->request->resource);
+    size_t count = chosen ? pq_count(chosen) : set->policies.count;
+
+    for (size_t i = 0; i < count && decision->cost <= PQ_REQUEST_COST_LIMIT; i++)
+        judge_with(decision, &set->policies.items[chosen ? pq_items(chosen)[i]->natural : i]);
+    if (decision->cost > PQ_REQUEST_COST_LIMIT)
+        PQ_PUSH(decision->arena, decision->verdict.findings,
+                refusal(pq_str_format(decision->arena,
+                                      "judging the object passed the cost limit of %lld steps for "
+                                      "all policies together; make it smaller",
+                                      (long long)PQ_REQUEST_COST_LIMIT)));
+    pq_annotate_audited_failures(decision);
+}
+
+pq_verdict pq_decide(const pq_snapshot *snapshot, const pq_request *request,
+                     const pq_context *context, pq_arena *arena)
+{
+    pq_decision decision = {snapshot, request, context, arena};
+
+    if (!pq_arena_guard(arena, decide, &decision))
+        return pq_verdict_out_of_memory();
+    decision.verdict.allowed = !decision.verdict.pending;
+    for (size_t i = 0; i < decision.verdict.findings.count; i++)
+        if (decision.verdict.findings.items[i].action == PQ_DENY)
+            decision.verdict.allowed = false;
+    return decision.verdict;
+}
+
+pq_verdict pq_verdict_refusal(const char *message)
+{
+    static _Thread_local pq_finding finding;
+
+    finding = refusal(pq_str_of(message));
+    return (pq_verdict){.findings = {&finding, 1, 1}};
+}
+
+pq_verdict pq_verdict_out_of_memory(void)
+{
+    _Static_assert(PQ_REQUEST_MEMORY_LIMIT == 96 * PQ_MIB, "the message names the limit");
+    return pq_verdict_refusal("the object could not be judged: memory ran out, or it needs more "
+                              "than the limit of 96 MiB; make it smaller");
+}
+
+bool pq_may_apply(const pq_policy_set *set, const pq_request *request)
+{
+    pq_request creation = as_creation(request);
+
+    for (size_t i = 0; i < set->policies.count; i++) {
+        const pq_policy *policy = &set->policies.items[i];
+        if (policy->strongest != PQ_DISABLED &&
+            (pq_match_covers(&policy->match, request) ||
+             (request->origin == PQ_FROM_STORE && pq_match_covers(&policy->match, &creation))))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,190 @@
+/* Finds facts, namespaces and parameters in the snapshot, and asks the oracle for what it lacks. */
+#include "doc/json.h"
+#include "engine/kinds.h"
+#include "engine/match.h"
+#include "engine/run.h"
+
+static const pq_value *unknown(pq_decision *decision, const char *what, pq_str reason)
+{
+    return pq_error(decision->arena, PQ_ERROR_UNKNOWN,
+                    pq_str_format(decision->arena, "%s is not known: %.*s", what, PQ_FMT(reason)));
+}
+
+/* The answer's JSON; NULL if it was not found; else a string that says why there is none. */
+static const pq_value *ask(pq_decision *decision, const pq_question *question)
+{
+    const pq_oracle *oracle = decision->context->oracle;
+    pq_answer answer = oracle->ask(oracle->context, question, decision->arena);
+
+    decision->verdict.pending |= answer.state == PQ_ANSWER_PENDING;
+    if (answer.state == PQ_ANSWER_NOT_FOUND)
+        return NULL;
+    if (answer.state != PQ_ANSWERED)
+        return pq_string(decision->arena, answer.text.len ? answer.text : PQ_STR("no answer"));
+    const pq_value *value = pq_json_read(decision->arena, answer.text, NULL);
+    return pq_is(value, PQ_MAP) ? value
+                                : pq_string(decision->arena, PQ_STR("the answer is no object"));
+}
+
+static const pq_value *ask_for_objects(pq_decision *decision, size_t source_index, pq_str namespace,
+                                       pq_str name)
+{
+    const pq_source *source = &decision->snapshot->policies->sources.items[source_index];
+    pq_question question = {PQ_ASK_OBJECTS, .source = source, .namespace = namespace, .name = name};
+
+    question.key = pq_str_format(decision->arena, "%.*s %.*s/%.*s", PQ_FMT(source->identity),
+                                 PQ_FMT(namespace), PQ_FMT(name));
+    return ask(decision, &question);
+}
+
+const pq_value *pq_lookup_fact(pq_decision *decision, const pq_fact *fact)
+{
+    pq_arena *arena = decision->arena;
+    if (fact->source == PQ_NO_SOURCE)
+        return unknown(decision, fact->name.ptr, PQ_STR("the policy is disabled"));
+
+    const pq_source *source = &decision->snapshot->policies->sources.items[fact->source];
+    const pq_fact_table *table = decision->snapshot->tables[fact->source];
+    const pq_value *objects = pq_fact_table_objects(table);
+    if (pq_fact_table_state(table) == PQ_FACTS_UNKNOWN)
+        return unknown(decision,
+                       pq_str_format(arena, "fact %s (%s)", fact->name.ptr, source->label.ptr).ptr,
+                       pq_fact_table_reason(table));
+    if (source->name.len == 0)
+        return objects;
+    return pq_count(objects) ? pq_some(arena, pq_entries(objects)[0].value) : &pq_none_value;
+}
+
+static const pq_value *find_namespace(pq_decision *decision)
+{
+    const pq_request *request = decision->request;
+    size_t source =
+        decision->snapshot ? decision->snapshot->policies->namespace_source : PQ_NO_SOURCE;
+    const pq_value *found = NULL;
+    pq_str reason = PQ_STR("give its Namespace with --facts");
+
+    if (!pq_request_is_namespaced(request))
+        return &pq_null_value;
+    if (request->namespace_guessed)
+        return unknown(decision, "the object's namespace",
+                       PQ_STR("name it in the file or with --namespace"));
+    if (source != PQ_NO_SOURCE)
+        found = pq_map_get(pq_fact_table_objects(decision->snapshot->tables[source]),
+                           request->namespace);
+    if (!found && source != PQ_NO_SOURCE && decision->context->oracle) {
+        found = ask_for_objects(decision, source, PQ_STR(""), request->namespace);
+        reason = found ? pq_text(found) : PQ_STR("the cluster has no such namespace");
+    }
+    if (pq_is(found, PQ_MAP))
+        return found;
+    return unknown(decision,
+                   pq_str_format(decision->arena, "namespace %s with its labels",
+                                 pq_str_quote(decision->arena, request->namespace))
+                       .ptr,
+                   reason);
+}
+
+const pq_value *pq_lookup_namespace(pq_decision *decision)
+{
+    if (!decision->namespace)
+        decision->namespace = find_namespace(decision);
+    return decision->namespace;
+}
+
+typedef struct {
+    pq_arena *arena;
+    const pq_binding *binding;
+    pq_str namespace; /* empty for a cluster-scoped kind */
+    pq_values found;
+} param_search;
+
+static void consider(param_search *search, const pq_value *object)
+{
+    pq_str namespace = pq_text(pq_dig(object, "metadata.namespace"));
+    pq_str name = search->binding->param_name;
+
+    if (object &&
+        (!namespace.len || !search->namespace.len || pq_str_equal(namespace, search->namespace)) &&
+        (!name.len || pq_str_equal(pq_text(pq_dig(object, "metadata.name")), name)) &&
+        pq_selector_selects(&search->binding->param_selector, object))
+        PQ_PUSH(search->arena, search->found, object);
+}
+
+static void search_table(param_search *search, const pq_value *objects)
+{
+    pq_str name = search->binding->param_name;
+
+    if (name.len == 0) {
+        for (size_t i = 0; i < pq_count(objects); i++)
+            consider(search, pq_entries(objects)[i].value);
+        return;
+    }
+    pq_str key = pq_str_format(search->arena, "%.*s/%s", PQ_FMT(search->namespace), name.ptr);
+    const pq_value *placed = pq_map_get(objects, key);
+    consider(search, placed ? placed : pq_map_get(objects, name));
+}
+
+static const char *scope_problem(pq_scope scope, const pq_binding *binding, pq_str namespace)
+{
+    if (scope == PQ_CLUSTER_SCOPE && binding->param_namespace.len)
+        return "its paramKind is cluster-scoped, so remove paramRef.namespace";
+    if (scope == PQ_NAMESPACED && namespace.len == 0)
+        return "the object is cluster-scoped and the paramKind is not, so give paramRef.namespace";
+    return NULL;
+}
+
+const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
+                                 const pq_binding *binding)
+{
+    const pq_policy_set *set = decision->snapshot->policies;
+    const pq_source *source = &set->sources.items[policy->param_source];
+    const pq_fact_table *table = decision->snapshot->tables[policy->param_source];
+    param_search search = {decision->arena, binding, binding->param_namespace};
+
+    pq_scope scope = pq_fact_table_scope(table);
+    if (scope == PQ_ANY_SCOPE)
+        scope = pq_kind_scope(source->group, source->kind);
+    if (search.namespace.len == 0 && scope != PQ_CLUSTER_SCOPE)
+        search.namespace = decision->request->namespace;
+    const char *problem = scope_problem(scope, binding, search.namespace);
+    if (problem)
+        return pq_error(decision->arena, PQ_ERROR_PLAIN, pq_str_of(problem));
+
+    search_table(&search, pq_fact_table_objects(table));
+    for (size_t i = 0, listed = search.found.count; !listed && i < set->param_objects.count; i++)
+        if (pq_source_holds(source, set->param_objects.items[i]))
+            consider(&search, set->param_objects.items[i]);
+
+    pq_str failure = pq_fact_table_reason(table);
+    if (search.found.count == 0 && decision->context->oracle) {
+        const pq_value *fresh =
+            ask_for_objects(decision, policy->param_source, search.namespace, binding->param_name);
+        const pq_value *items = pq_get(fresh, "items");
+        failure = pq_text(fresh);
+        if (binding->param_name.len && pq_is(fresh, PQ_MAP))
+            consider(&search, fresh);
+        for (size_t i = 0; !binding->param_name.len && pq_items(items) && i < pq_count(items); i++)
+            consider(&search, pq_items(items)[i]);
+    }
+    if (search.found.count == 0 && failure.len)
+        return unknown(decision,
+                       pq_str_format(decision->arena, "parameter %s", source->label.ptr).ptr,
+                       failure);
+    return pq_list(decision->arena, search.found.items, search.found.count);
+}
+
+const pq_value *pq_lookup_access(cel_run *cel, pq_str body)
+{
+    pq_decision *decision = ((pq_run *)cel->host)->decision;
+    pq_question question = {PQ_ASK_ACCESS, .key = body, .body = body};
+
+    if (!decision->context->oracle)
+        return pq_error(cel->arena, PQ_ERROR_PLAIN,
+                        PQ_STR("authorizer needs a cluster to ask, and there is none offline; "
+                               "give --kubeconfig"));
+    if (decision->request->user.len == 0 && pq_str_find(body, PQ_STR("\"user\":\"\"")) < body.len)
+        return unknown(decision, "the writer that authorizer asks about",
+                       PQ_STR("a file or a stored object has none"));
+    const pq_value *reply = ask(decision, &question);
+    return reply ? reply : pq_string(cel->arena, PQ_STR("the cluster serves no access reviews"));
+}

@@ -1,0 +1,137 @@
+/* Runs the rules of a Policy, item by item. */
+#include "doc/json.h"
+#include "doc/path.h"
+#include "engine/run.h"
+
+static const pq_value *wrong_type(pq_run *run, const char *key, const char *wanted,
+                                  const pq_value *value)
+{
+    if (value->kind == PQ_ERROR)
+        return value;
+    return pq_error(run->cel.arena, PQ_ERROR_PLAIN,
+                    pq_str_format(run->cel.arena, "its %s must give %s, not this %s", key, wanted,
+                                  pq_type_name(value)));
+}
+
+static void report_error(pq_run *run, const pq_value *error)
+{
+    pq_run_report_error(run, run->rule->action, "the rule", error);
+}
+
+static pq_str text_of(pq_run *run, pq_expression expression, pq_str fallback)
+{
+    pq_str text = expression.program ? pq_text(pq_run_eval(run, expression)) : fallback;
+    return text.len ? text : fallback;
+}
+
+/* What `field` gives, with an optional unwrapped; NULL if there is nothing. */
+static const pq_value *field_of(pq_run *run)
+{
+    const pq_value *field = run->rule->field.program ? pq_run_eval(run, run->rule->field) : NULL;
+
+    while (pq_is(field, PQ_OPTIONAL) && field->optional.value)
+        field = field->optional.value;
+    return pq_is(field, PQ_ERROR) ? NULL : field;
+}
+
+static pq_str message_of(pq_run *run)
+{
+    const pq_rule *rule = run->rule;
+    pq_str message = text_of(run, rule->message_expression, rule->message);
+
+    if (message.len)
+        return message;
+    return pq_str_format(run->cel.arena, "failed expression: %s", rule->expression.source.ptr);
+}
+
+static void report_violation(pq_run *run, pq_action action)
+{
+    const pq_rule *rule = run->rule;
+    pq_arena *arena = run->cel.arena;
+    const pq_value *field = field_of(run);
+    const pq_value *identity = rule->identity.program ? pq_run_eval(run, rule->identity) : field;
+    bool identified = identity && identity->kind != PQ_ERROR;
+    pq_str message = identified && run->identities_only ? PQ_STR("") : message_of(run);
+    pq_violation *violation = pq_run_report(run, action, message);
+
+    if (identified)
+        violation->identity = pq_json_text(arena, identity);
+    if (run->identities_only)
+        return;
+    violation->finding.hint = text_of(run, rule->hint_expression, rule->hint);
+
+    const pq_value *root = pq_root_of(field);
+    if (root && (root == run->request->object || root == run->request->old_object)) {
+        violation->finding.node = field;
+        violation->finding.field = pq_path_of(arena, field);
+    }
+}
+
+/* Whether the expression gives `wanted`. Anything but a bool is reported, and is neither. */
+static bool gives(pq_run *run, pq_expression expression, const char *key, bool wanted)
+{
+    const pq_value *value = pq_run_eval(run, expression);
+
+    if (value->kind != PQ_BOOL)
+        report_error(run, wrong_type(run, key, "a bool", value));
+    return value->kind == PQ_BOOL && value->boolean == wanted;
+}
+
+static void judge_item(pq_run *run)
+{
+    const pq_rule *rule = run->rule;
+
+    if (rule->when.program && !gives(run, rule->when, "when", true))
+        return;
+    if (!gives(run, rule->expression, "expression", false))
+        return;
+    if (!rule->action_expression.program) {
+        report_violation(run, rule->action);
+        return;
+    }
+    const pq_value *action = pq_run_eval(run, rule->action_expression);
+    if (pq_is_text(action, "deny") || pq_is_text(action, "warn"))
+        report_violation(run, pq_is_text(action, "deny") ? PQ_DENY : PQ_WARN);
+    else if (!pq_is_text(action, "allow"))
+        report_error(run, wrong_type(run, "actionExpression", "'deny', 'warn' or 'allow'", action));
+}
+
+static void judge_items(pq_run *run, size_t depth)
+{
+    const pq_rule *rule = run->rule;
+    const pq_value **locals = run->cel.slots + pq_first_local_slot(run->policy);
+
+    if (depth == rule->loops.count) {
+        memset(locals + depth, 0, rule->lets.count * sizeof *locals);
+        judge_item(run);
+        return;
+    }
+    const pq_value *items = pq_run_eval(run, rule->loops.items[depth].expression);
+    if (items->kind == PQ_OPTIONAL) {
+        locals[depth] = items->optional.value;
+        if (locals[depth])
+            judge_items(run, depth + 1);
+    } else if (items->kind != PQ_LIST && items->kind != PQ_MAP && items->kind != PQ_NULL) {
+        report_error(run, wrong_type(run, "forEach", "a list, a map or an optional", items));
+    }
+    for (size_t i = 0; i < pq_count(items) && !pq_run_is_spent(run); i++) {
+        locals[depth] = items->kind == PQ_LIST ? pq_items(items)[i] : pq_entries(items)[i].key;
+        judge_items(run, depth + 1);
+    }
+}
+
+void pq_run_rules(pq_run *run)
+{
+    const pq_policy *policy = run->policy;
+
+    if (!pq_run_matches(run, &policy->match))
+        return;
+    pq_run_begin(run);
+    if (!pq_run_conditions_hold(run, PQ_DENY))
+        return;
+    for (size_t i = 0; i < policy->rules.count && !pq_run_is_spent(run); i++) {
+        run->rule = &policy->rules.items[i];
+        judge_items(run, 0);
+    }
+    pq_run_end(run, PQ_DENY);
+}

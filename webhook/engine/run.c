@@ -1,0 +1,230 @@
+#include "engine/run.h"
+
+#include "engine/match.h"
+#include "policy/authorizer.h"
+
+pq_run pq_run_new(pq_decision *decision, const pq_policy *policy, const pq_request *request)
+{
+    return (pq_run){.decision = decision, .policy = policy, .request = request};
+}
+
+size_t pq_first_local_slot(const pq_policy *policy)
+{
+    return PQ_FIXED_SLOTS + policy->params.count + policy->facts.count + policy->variables.count;
+}
+
+static const pq_value *request_value(const pq_run *run)
+{
+    pq_decision *decision = run->decision;
+
+    if (run->request != decision->request)
+        return pq_request_value(decision->arena, run->request);
+    if (!decision->request_value)
+        decision->request_value = pq_request_value(decision->arena, run->request);
+    return decision->request_value;
+}
+
+static const pq_value *fixed_value(pq_run *run, size_t slot)
+{
+    pq_arena *arena = run->cel.arena;
+
+    switch (slot) {
+    case PQ_SLOT_OBJECT:
+        return run->request->object;
+    case PQ_SLOT_OLD_OBJECT:
+        return run->request->old_object;
+    case PQ_SLOT_REQUEST:
+        return request_value(run);
+    case PQ_SLOT_NAMESPACE:
+        return pq_lookup_namespace(run->decision);
+    case PQ_SLOT_AUTHORIZER:
+        return pq_authorizer(arena, pq_lookup_access, pq_get(request_value(run), "userInfo"));
+    case PQ_SLOT_REQUEST_RESOURCE:
+        return pq_authorizer_for_request(arena, pq_lookup_access, request_value(run));
+    default:
+        return NULL;
+    }
+}
+
+static const pq_value *slot_value(pq_run *run, size_t slot)
+{
+    const pq_policy *policy = run->policy;
+
+    if (slot < PQ_FIXED_SLOTS)
+        return fixed_value(run, slot);
+    slot -= PQ_FIXED_SLOTS;
+    if (slot < policy->params.count)
+        return policy->params.items[slot].value;
+    slot -= policy->params.count;
+    if (slot < policy->facts.count)
+        return pq_lookup_fact(run->decision, &policy->facts.items[slot]);
+    slot -= policy->facts.count;
+    if (slot < policy->variables.count)
+        return cel_eval(&run->cel, policy->variables.items[slot].expression.program);
+    slot -= policy->variables.count + run->rule->loops.count;
+    return cel_eval(&run->cel, run->rule->lets.items[slot].expression.program);
+}
+
+static const pq_value *resolve(cel_run *cel, size_t slot)
+{
+    const pq_value *value = slot_value(cel->host, slot);
+    return cel->slots[slot] = value ? value : &pq_null_value;
+}
+
+void pq_run_begin(pq_run *run)
+{
+    pq_arena *arena = run->decision->arena;
+
+    run->cel = (cel_run){
+        .arena = arena,
+        .slots = PQ_NEW_ARRAY(arena, const pq_value *, run->policy->slot_count),
+        .resolve = resolve,
+        .host = run,
+        .budget = CEL_COST_LIMIT,
+        .regex_ns = run->cel.regex_ns,
+    };
+    run->rule = NULL;
+}
+
+const pq_value *pq_run_eval(pq_run *run, pq_expression expression)
+{
+    int64_t before = run->cel.budget;
+    const pq_value *value = cel_eval(&run->cel, expression.program);
+
+    run->decision->cost += before - run->cel.budget;
+    return value;
+}
+
+bool pq_run_is_spent(const pq_run *run)
+{
+    return run->cel.budget < 0;
+}
+
+void pq_run_end(pq_run *run, pq_action on_error)
+{
+    run->rule = NULL;
+    if (pq_run_is_spent(run))
+        pq_run_report_error(run, on_error, "the policy", cel_over_budget(&run->cel));
+}
+
+static bool does_not_apply(pq_run *run, const char *why)
+{
+    run->why_not = why;
+    return false;
+}
+
+/* A requirement that cannot be checked counts as met, and leaves a doubt. */
+static bool selects_namespace(pq_run *run, const pq_selector *selector)
+{
+    const pq_request *request = run->request;
+    const pq_value name = {.kind = PQ_STRING, .string = request->namespace};
+
+    if (pq_request_is_for_namespace(request))
+        return pq_selector_selects(selector,
+                                   request->object ? request->object : request->old_object);
+    for (size_t i = 0; i < selector->count && request->namespace.len; i++) {
+        const pq_requirement *requirement = &selector->items[i];
+        const pq_value *label = &name;
+        if (request->namespace_guessed || !pq_str_is(requirement->key, PQ_NAME_LABEL)) {
+            const pq_value *namespace = pq_lookup_namespace(run->decision);
+            if (namespace->kind == PQ_ERROR) {
+                run->doubt = namespace->string;
+                continue;
+            }
+            label = pq_map_get(pq_dig(namespace, "metadata.labels"), requirement->key);
+        }
+        if (!pq_requirement_holds(requirement, label))
+            return false;
+    }
+    return true;
+}
+
+static bool selects_object(const pq_selector *selector, const pq_request *request)
+{
+    return selector->count == 0 ||
+           (pq_get(request->object, "metadata") && pq_selector_selects(selector, request->object)) ||
+           (request->old_object && pq_selector_selects(selector, request->old_object));
+}
+
+bool pq_run_matches(pq_run *run, const pq_match *match)
+{
+    if (!pq_match_covers(match, run->request))
+        return does_not_apply(run, "its resource rules do not cover this kind and operation");
+    if (!selects_object(&match->objects, run->request))
+        return does_not_apply(run, "its objectSelector does not select the object's labels");
+    if (match->namespaces.count && !selects_namespace(run, &match->namespaces))
+        return does_not_apply(run, "its namespaceSelector does not select the namespace");
+    return true;
+}
+
+/* As in Kubernetes, one false condition outweighs the errors of the others. */
+bool pq_run_conditions_hold(pq_run *run, pq_action on_error)
+{
+    const pq_named_expressions *conditions = &run->policy->conditions;
+    pq_arena *arena = run->cel.arena;
+    const pq_value *error = NULL;
+    pq_str failed = {0};
+
+    for (size_t i = 0; i < conditions->count; i++) {
+        const pq_value *holds = pq_run_eval(run, conditions->items[i].expression);
+        pq_str name = conditions->items[i].name;
+        if (holds->kind == PQ_BOOL && !holds->boolean)
+            return does_not_apply(run, run->decision->context->traces
+                                           ? pq_str_format(arena, "its match condition %s is false",
+                                                           pq_str_quote(arena, name))
+                                                 .ptr
+                                           : "a match condition is false");
+        if (holds->kind == PQ_ERROR && (!error || holds->error_class > error->error_class)) {
+            error = holds;
+            failed = name;
+        }
+    }
+    if (error)
+        pq_run_report_error(
+            run, on_error,
+            pq_str_format(arena, "match condition %s", pq_str_quote(arena, failed)).ptr, error);
+    return !error;
+}
+
+pq_violation *pq_run_report(pq_run *run, pq_action action, pq_str message)
+{
+    const pq_policy *policy = run->policy;
+    pq_finding finding = {action, policy, run->rule, policy->name, PQ_STR("evaluation")};
+
+    finding.message = message;
+    if (run->rule) {
+        finding.rule_name = run->rule->name;
+        finding.reason = run->rule->reason;
+    }
+    if (policy->is_kubernetes && finding.reason.len == 0)
+        finding.reason = PQ_STR("Invalid");
+    PQ_PUSH(run->decision->arena, run->violations, (pq_violation){finding, message});
+    return &run->violations.items[run->violations.count - 1];
+}
+
+void pq_run_report_error(pq_run *run, pq_action action, const char *what, const pq_value *error)
+{
+    pq_arena *arena = run->decision->arena;
+    pq_str cause = pq_str_printable(arena, pq_str_shorten(error->string, 1000));
+    pq_str message = pq_str_format(arena, "%s could not be evaluated: %s", what, cause.ptr);
+
+    if (error->error_class == PQ_ERROR_LIMIT && run->rule && pq_run_is_spent(run))
+        return; /* pq_run_end reports it, for all the rules that are left */
+    if (error->error_class == PQ_ERROR_UNKNOWN) {
+        message = pq_str_format(arena, "not checked, because %s", cause.ptr);
+        action = action < PQ_WARN ? action : PQ_WARN;
+    } else if (run->policy->ignores_errors) {
+        action = PQ_AUDIT; /* admitted, but still logged and counted */
+    }
+
+    /* Every item of a loop may meet the same error. */
+    const pq_violation *last =
+        run->violations.count ? &run->violations.items[run->violations.count - 1] : NULL;
+    if (last && last->finding.rule == run->rule && last->finding.action == action &&
+        pq_str_equal(last->finding.message, message))
+        return;
+    pq_finding *finding = &pq_run_report(run, action, message)->finding;
+    finding->is_error = true;
+    if (run->policy->is_kubernetes)
+        finding->reason = PQ_STR("Invalid");
+}

@@ -1,0 +1,68 @@
+/* What the parts of pq_decide share: one decision, and one policy's run within it. */
+#pragma once
+
+#include "engine/decide.h"
+
+/* Over all policies. One policy's share is CEL_COST_LIMIT. */
+#define PQ_REQUEST_COST_LIMIT (5 * (int64_t)CEL_COST_LIMIT)
+
+typedef struct {
+    const pq_snapshot *snapshot;
+    const pq_request *request;
+    const pq_context *context;
+    pq_arena *arena;
+    pq_verdict verdict;
+    int64_t cost;
+    const pq_value *request_value, *namespace; /* made when first needed */
+    pq_buf audited_failures;
+} pq_decision;
+
+typedef struct {
+    pq_finding finding;
+    pq_str identity; /* equal for the same violation in another version of the object */
+} pq_violation;
+
+typedef struct {
+    cel_run cel;
+    pq_decision *decision;
+    const pq_policy *policy;
+    const pq_request *request; /* the decision's, or a variant of it */
+    const pq_rule *rule;
+    bool identities_only; /* nobody will read its messages */
+    const char *why_not;  /* set when the policy turns out not to apply */
+    pq_str doubt;         /* set when it is not known whether it applies */
+    PQ_VECTOR(pq_violation) violations;
+} pq_run;
+
+/* run.c: expressions and their variables. */
+pq_run pq_run_new(pq_decision *decision, const pq_policy *policy, const pq_request *request);
+void pq_run_begin(pq_run *run); /* fresh variables and budget */
+const pq_value *pq_run_eval(pq_run *run, pq_expression expression);
+bool pq_run_is_spent(const pq_run *run);
+void pq_run_end(pq_run *run, pq_action on_error); /* reports rules that the budget left unjudged */
+size_t pq_first_local_slot(const pq_policy *policy);
+
+/* Each of these returns false, with `why_not` set, if the policy does not apply. */
+bool pq_run_matches(pq_run *run, const pq_match *match);
+bool pq_run_conditions_hold(pq_run *run, pq_action on_error);
+
+pq_violation *pq_run_report(pq_run *run, pq_action action, pq_str message);
+
+/* Reports an error value as the failure policy says. `action` is what a failure would get. */
+void pq_run_report_error(pq_run *run, pq_action action, const char *what, const pq_value *error);
+
+/* lookup.c: cluster objects. Each gives a PQ_ERROR_UNKNOWN for what cannot be known now. */
+const pq_value *pq_lookup_fact(pq_decision *decision, const pq_fact *fact);
+const pq_value *pq_lookup_namespace(pq_decision *decision); /* null if cluster-scoped */
+const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
+                                 const pq_binding *binding); /* a list */
+const pq_value *pq_lookup_access(cel_run *cel, pq_str body);
+
+/* rules.c, kubernetes.c: judge with a Policy, or a ValidatingAdmissionPolicy. */
+void pq_run_rules(pq_run *run);
+void pq_run_bindings(pq_run *run);
+void pq_annotate_audited_failures(pq_decision *decision);
+
+/* leniency.c */
+void pq_soften_doubtful(pq_run *run, size_t first);
+void pq_tolerate_existing(pq_run *run);
