@@ -1,0 +1,150 @@
+/* Accepts connections and deals them out. A connection stays on its worker, so workers that raced
+ * for the listener would share the load unevenly. */
+#include "server/http/worker.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "server/thread.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <unistd.h>
+
+/* Connections past the limit, for which a worker has yet to make room. */
+#define OVERDRAFT 16
+#define PAUSE_MS 10
+#define COMPLAINT_INTERVAL_MS 10000
+
+typedef struct {
+    pq_worker *worker;
+    int fd; /* -1: only make room */
+    bool is_plain, crowded;
+} arrival;
+
+typedef struct {
+    pq_http *http;
+    int64_t quiet_until;
+} acceptor;
+
+static void on_arrival(void *argument)
+{
+    arrival *new = argument;
+    bool has_room = !new->crowded || pq_connections_make_room(new->worker);
+
+    if (new->fd >= 0 && has_room) {
+        pq_connection_open(new->worker, new->fd, new->is_plain);
+    } else if (new->fd >= 0) {
+        close(new->fd);
+        atomic_fetch_sub(&new->worker->load, 1);
+    }
+    free(new);
+}
+
+static size_t total_load(const pq_http *http)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < http->options.threads; i++)
+        total += atomic_load(&http->workers[i].load);
+    return total;
+}
+
+/* The worker with the fewest connections; in a crowd, the one with the most to give up. */
+static pq_worker *choose_worker(pq_http *http, bool crowded)
+{
+    pq_worker *chosen = http->workers;
+
+    for (size_t i = 1; i < http->options.threads; i++) {
+        size_t load = atomic_load(&http->workers[i].load), best = atomic_load(&chosen->load);
+        if (crowded ? load > best : load < best)
+            chosen = &http->workers[i];
+    }
+    return chosen;
+}
+
+static void hand_over(pq_http *http, int fd, bool is_plain, bool crowded)
+{
+    arrival *new = pq_alloc(sizeof(*new));
+
+    *new = (arrival){
+        .worker = choose_worker(http, crowded), .fd = fd, .is_plain = is_plain, .crowded = crowded};
+    if (fd >= 0)
+        atomic_fetch_add(&new->worker->load, 1);
+    pq_worker_post(new->worker, on_arrival, new);
+}
+
+static void complain(acceptor *self, pq_refusal reason, const char *message)
+{
+    char limit[24];
+
+    pq_metrics_refuse(self->http->options.metrics, reason);
+    if (pq_clock_ms() < self->quiet_until)
+        return;
+    self->quiet_until = pq_clock_ms() + COMPLAINT_INTERVAL_MS;
+    snprintf(limit, sizeof(limit), "%zu", self->http->options.connection_limit);
+    PQ_LOG("warn", message, {"limit", pq_str_of(limit)});
+}
+
+/* Returns whether a connection was taken. */
+static bool accept_one(acceptor *self, int listener)
+{
+    pq_http *http = self->http;
+    int fd = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+
+    if (fd < 0) {
+        if (errno != EMFILE && errno != ENFILE && errno != ENOBUFS && errno != ENOMEM)
+            return false;
+        complain(self, PQ_REFUSED_DESCRIPTORS, "out of file descriptors; closing idle connections");
+        hand_over(http, -1, false, true);
+        /* The listener stays readable, so trying again at once would spin. */
+        pq_sleep_ms(PAUSE_MS);
+        return false;
+    }
+
+    bool crowded = total_load(http) >= http->options.connection_limit;
+    if (crowded)
+        complain(self, PQ_REFUSED_CONNECTIONS, "at the connection limit; closing idle connections");
+    setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    hand_over(http, fd, listener == http->options.plain_listener, crowded);
+    return true;
+}
+
+static bool is_overdrawn(const pq_http *http)
+{
+    return total_load(http) >= http->options.connection_limit + OVERDRAFT;
+}
+
+/* Closing a listener resets the connections in its queue, whose clients think them open. */
+static void close_listener(acceptor *self, int listener)
+{
+    if (listener < 0)
+        return;
+    for (int i = 0; i < SOMAXCONN && !is_overdrawn(self->http); i++) {
+        if (!accept_one(self, listener))
+            break;
+    }
+    close(listener);
+}
+
+void *pq_acceptor_run(void *http)
+{
+    acceptor self = {.http = http};
+    struct pollfd watched[] = {{self.http->stop_accepting, POLLIN},
+                               {self.http->options.tls_listener, POLLIN},
+                               {self.http->options.plain_listener, POLLIN}};
+
+    while (!watched[0].revents) {
+        if (poll(watched, PQ_COUNT(watched), -1) < 0)
+            continue;
+        for (size_t i = 1; i < PQ_COUNT(watched); i++) {
+            if (is_overdrawn(http))
+                pq_sleep_ms(1);
+            else if (watched[i].revents)
+                accept_one(&self, watched[i].fd);
+        }
+    }
+    for (size_t i = 1; i < PQ_COUNT(watched); i++)
+        close_listener(&self, watched[i].fd);
+    return NULL;
+}

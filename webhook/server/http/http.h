@@ -1,0 +1,56 @@
+/* HTTP/1.1 on a few threads. This folder is the only place that knows h2o. */
+#pragma once
+
+#include "server/credentials.h"
+#include "server/metrics.h"
+
+#define PQ_BODY_LIMIT (32 * PQ_MIB)
+#define PQ_BUFFERED_LIMIT (64 * PQ_MIB) /* all unfinished large bodies together */
+#define PQ_DEFAULT_CONNECTION_LIMIT 1024
+
+typedef struct pq_http pq_http;
+
+/* It belongs to its worker's thread, and lives until it is replied to, even if the client leaves.
+ */
+typedef struct {
+    pq_str method, path, body; /* the path has no query */
+    bool is_plain;             /* it came to the port without TLS */
+    size_t worker;             /* below the number of threads */
+} pq_http_request;
+
+typedef struct {
+    size_t threads, connection_limit;
+    int tls_listener, plain_listener; /* listening sockets, taken over; the second may be -1 */
+    pq_credentials *credentials;
+    pq_metrics *metrics;
+    /* Replies to the request, at once or from a later task. */
+    void (*handle)(void *context, pq_http_request *request);
+    void *context;
+} pq_http_options;
+
+/* Starts the threads. The workers and their memory last as long as the process. */
+pq_http *pq_http_start(const pq_http_options *options);
+
+/* From now on each reply ends its connection, so that clients move to other replicas. */
+void pq_http_discourage(pq_http *http);
+
+/* Stops accepting, and returns once the last connection has ended. Nothing is handled afterwards.
+ */
+void pq_http_drain(pq_http *http);
+
+/* Whether the request's sender may ask for verdicts: see pq_credentials_trust. */
+bool pq_http_is_trusted(pq_http_request *request);
+
+/* Zeroed memory that lasts until the worker's loop turns after the reply. */
+void *pq_http_alloc(pq_http_request *request, size_t size);
+
+/* Copies the body. The request must not be used afterwards. */
+void pq_http_reply(pq_http_request *request, int status, const char *content_type, pq_str body);
+
+/* Replies 405, naming the methods that the path does allow. */
+void pq_http_refuse_method(pq_http_request *request, const char *allowed);
+
+typedef void pq_http_task(void *argument);
+
+/* Has `run` called on the thread of a request that is not yet replied to. Safe on any thread. */
+void pq_http_post(const pq_http_request *request, pq_http_task *run, void *argument);

@@ -1,0 +1,83 @@
+/* What the server counts. Everything here is safe on any thread, and takes no lock. */
+#pragma once
+
+#include "engine/decide.h"
+
+/* Names seen in one process's life. Policies past it share the counts of the empty name. */
+#define PQ_COUNTED_POLICY_LIMIT 8192
+#define PQ_LATENCY_BUCKETS 16
+
+typedef _Atomic uint64_t pq_counter;
+
+typedef enum { PQ_RESULT_ALLOWED, PQ_RESULT_WARNED, PQ_RESULT_DENIED, PQ_RESULTS } pq_result;
+
+typedef enum {
+    PQ_REFUSED_INVALID,
+    PQ_REFUSED_CLIENT,
+    PQ_REFUSED_BODY_SIZE,
+    PQ_REFUSED_NOT_READY,
+    PQ_REFUSED_REVIEW_LIMIT,
+    PQ_REFUSED_BUFFERED,
+    PQ_REFUSED_CONNECTIONS,
+    PQ_REFUSED_DESCRIPTORS,
+    PQ_REFUSED_STALLED,
+    PQ_REFUSALS,
+} pq_refusal;
+
+typedef enum {
+    PQ_QUESTION_CACHED,
+    PQ_QUESTION_ANSWERED,
+    PQ_QUESTION_FAILED,
+    PQ_QUESTION_RESULTS,
+} pq_question_result;
+
+/* The groups of files that are reloaded. */
+typedef enum {
+    PQ_INPUT_POLICIES,
+    PQ_INPUT_FACTS,
+    PQ_INPUT_CERTIFICATE,
+    PQ_INPUT_CLIENT_CA,
+    PQ_INPUTS,
+} pq_input;
+
+typedef struct {
+    pq_counter successes, failures;
+    atomic_bool broken;
+    _Atomic int64_t loaded_at; /* Unix time; 0 for an input that is not used */
+} pq_reload_counts;
+
+typedef struct {
+    pq_counter actions[PQ_DENY + 1], errors;
+    size_t name_length;
+    char name[];
+} pq_policy_counts;
+
+/* All zeroes is the start. */
+typedef struct {
+    pq_counter reviews[PQ_RESULTS], refusals[PQ_REFUSALS], questions[PQ_QUESTION_RESULTS];
+    pq_counter latency[PQ_LATENCY_BUCKETS + 1], latency_ns; /* each bucket alone, not cumulative */
+    pq_reload_counts reloads[PQ_INPUTS];
+    atomic_size_t connections, buffered_bytes;
+    _Atomic(pq_policy_counts *) policies[PQ_COUNTED_POLICY_LIMIT + 1];
+} pq_metrics;
+
+extern const int64_t pq_latency_bounds_ns[PQ_LATENCY_BUCKETS];
+
+const char *pq_input_name(pq_input input);
+pq_result pq_verdict_result(const pq_verdict *verdict);
+
+static inline void pq_count_one(pq_counter *counter)
+{
+    atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+}
+
+static inline void pq_metrics_refuse(pq_metrics *metrics, pq_refusal reason)
+{
+    pq_count_one(&metrics->refusals[reason]);
+}
+
+void pq_metrics_review(pq_metrics *metrics, const pq_verdict *verdict, int64_t elapsed_ns);
+void pq_metrics_reload(pq_metrics *metrics, pq_input input, bool succeeded);
+
+/* Counts go by name, so they carry on across reloads. */
+pq_policy_counts *pq_metrics_policy(pq_metrics *metrics, pq_str name);

@@ -1,0 +1,266 @@
+#include "server/reload.h"
+
+#include "base/log.h"
+#include "engine/fact_files.h"
+#include "policy/set.h"
+#include "server/thread.h"
+#include "server/watched.h"
+
+#include <malloc.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <time.h>
+
+/* An edit is live after two polls. */
+#define POLL_INTERVAL_NS 500000000
+#define POLLS_PER_TRIM 10
+#define LOGGED_PROBLEM_LIMIT 20
+
+struct pq_reloader {
+    pq_state *state;
+    pq_str tls_paths[2], client_ca_path;
+    pq_watched inputs[PQ_INPUTS]; /* one that is not used has no `read` */
+
+    /* The last good ones. Facts stay as text, which is many times smaller than their objects. */
+    pq_policy_set *policies;
+    pq_arena *fact_memory;
+    pq_files facts;
+
+    bool is_running;
+    pthread_t thread;
+    sem_t stop;
+};
+
+static bool read_documents(pq_arena *arena, const pq_strs *paths, pq_files *files, pq_diag *diag)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        pq_files_add(arena, files, paths->items[i].ptr, diag);
+    return diag->errors == 0;
+}
+
+static bool read_exactly(pq_arena *arena, const pq_strs *paths, pq_files *files, pq_diag *diag)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        pq_file file = {.path = paths->items[i].ptr};
+        if (pq_file_read(arena, file.path, &file.bytes, diag))
+            PQ_PUSH(arena, *files, file);
+    }
+    return diag->errors == 0;
+}
+
+static bool load_policies(pq_reloader *reloader, const pq_files *files, pq_diag *diag)
+{
+    pq_policy_set *set = pq_policy_set_load(files, diag);
+
+    if (set && set->policies.count == 0) {
+        pq_policy_set_release(set);
+        return pq_diag_fail(diag, (pq_place){0},
+                            "--policies names no policy, so everything would be admitted; "
+                            "add --policies " PQ_BUILTIN " for the shipped ones");
+    }
+    if (set) {
+        pq_policy_set_release(reloader->policies);
+        reloader->policies = set;
+    }
+    return set;
+}
+
+static bool load_facts(pq_reloader *reloader, const pq_files *files, pq_diag *diag)
+{
+    pq_arena *memory = reloader->fact_memory;
+    pq_values objects = {0};
+
+    if (!pq_fact_files_parse(diag->arena, files, &objects, diag))
+        return false;
+    pq_arena_reset(memory);
+    reloader->facts = (pq_files){0};
+    for (size_t i = 0; i < files->count; i++) {
+        pq_file copy = files->items[i];
+        copy.path = pq_str_copy(memory, pq_str_of(copy.path)).ptr;
+        copy.bytes = pq_str_copy(memory, copy.bytes);
+        PQ_PUSH(memory, reloader->facts, copy);
+    }
+    return true;
+}
+
+static bool load(pq_reloader *reloader, pq_input input, const pq_files *files, pq_diag *diag)
+{
+    pq_credentials *credentials = reloader->state->credentials;
+
+    switch (input) {
+    case PQ_INPUT_POLICIES:
+        return load_policies(reloader, files, diag);
+    case PQ_INPUT_FACTS:
+        return load_facts(reloader, files, diag);
+    case PQ_INPUT_CERTIFICATE:
+        return pq_credentials_serve(credentials, &files->items[0], &files->items[1], diag);
+    default:
+        return pq_credentials_accept(credentials, &files->items[0], diag);
+    }
+}
+
+static void log_problems(pq_input input, const pq_diag *diag)
+{
+    for (size_t i = 0; i < diag->problems.count && i < LOGGED_PROBLEM_LIMIT; i++) {
+        const pq_problem *problem = &diag->problems.items[i];
+        PQ_LOG(problem->is_warning ? "warn" : "error",
+               problem->is_warning ? "loaded with a warning"
+                                   : "reload failed; keeping the last good content",
+               {"source", pq_str_of(pq_input_name(input))},
+               {"problem", pq_problem_text(diag->arena, problem)});
+    }
+}
+
+static void log_policies(const pq_policy_set *set)
+{
+    char count[24];
+
+    snprintf(count, sizeof(count), "%zu", set->policies.count);
+    PQ_LOG("info", "policies loaded", {"count", pq_str_of(count)});
+    for (size_t i = 0; i < set->policies.count; i++) {
+        if (pq_policy_is_unbound(&set->policies.items[i]))
+            PQ_LOG("warn", "policy is unbound, and does nothing until a binding names it",
+                   {"policy", set->policies.items[i].name});
+    }
+}
+
+typedef enum { UNCHANGED, LOADED, BROKEN } outcome;
+
+static outcome poll_input(pq_reloader *reloader, pq_input input)
+{
+    pq_watched *watched = &reloader->inputs[input];
+    pq_reading *reading = watched->read ? pq_watched_poll(watched) : NULL;
+    if (!reading)
+        return UNCHANGED;
+
+    /* Loading has its own memory, since the reading is kept for comparing. */
+    pq_diag diag = {.arena = pq_arena_new(0)};
+    bool was_read = reading->diag.errors == 0;
+    bool loaded = was_read && load(reloader, input, &reading->files, &diag);
+    const pq_diag *problems = was_read ? &diag : &reading->diag;
+
+    pq_metrics_reload(&reloader->state->metrics, input, loaded);
+    if (loaded || reloader->is_running)
+        log_problems(input, problems);
+    else
+        pq_diag_print(problems, stderr);
+    if (loaded && reloader->is_running)
+        PQ_LOG("info", "reloaded", {"source", pq_str_of(pq_input_name(input))});
+    pq_arena_free(diag.arena);
+    return loaded ? LOADED : BROKEN;
+}
+
+static void publish(pq_reloader *reloader)
+{
+    pq_diag diag = {.arena = pq_arena_new(0)};
+    pq_values objects = {0};
+
+    pq_fact_files_parse(diag.arena, &reloader->facts, &objects, &diag);
+    if (reloader->state->live) {
+        pq_live_follow(reloader->state->live, reloader->policies, objects.count ? &objects : NULL);
+    } else {
+        pq_snapshot *snapshot = pq_snapshot_of_objects(reloader->policies, &objects);
+        pq_state_publish(reloader->state, snapshot);
+        pq_snapshot_release(snapshot);
+    }
+    pq_arena_free(diag.arena);
+}
+
+static void poll_all(pq_reloader *reloader)
+{
+    pq_coverage *coverage = reloader->state->coverage;
+    bool has_policies = poll_input(reloader, PQ_INPUT_POLICIES) == LOADED;
+    bool has_facts = poll_input(reloader, PQ_INPUT_FACTS) == LOADED;
+
+    if (has_policies || has_facts)
+        publish(reloader);
+    if (has_policies)
+        log_policies(reloader->policies);
+    poll_input(reloader, PQ_INPUT_CERTIFICATE);
+    poll_input(reloader, PQ_INPUT_CLIENT_CA);
+    if (coverage && has_policies)
+        pq_coverage_hurry(coverage);
+    if (coverage)
+        pq_coverage_check(coverage, reloader->state->live, reloader->policies);
+}
+
+static bool wait_for_next_poll(pq_reloader *reloader)
+{
+    struct timespec due;
+
+    clock_gettime(CLOCK_MONOTONIC, &due);
+    due.tv_sec += (due.tv_nsec + POLL_INTERVAL_NS) / 1000000000;
+    due.tv_nsec = (due.tv_nsec + POLL_INTERVAL_NS) % 1000000000;
+    return sem_clockwait(&reloader->stop, CLOCK_MONOTONIC, &due) != 0;
+}
+
+static void *run(void *argument)
+{
+    pq_reloader *reloader = argument;
+
+    for (size_t polls = 1; wait_for_next_poll(reloader); polls++) {
+        poll_all(reloader);
+        /* By itself malloc returns only the top of its heap, so a past burst would stay resident.
+         */
+        if (polls % POLLS_PER_TRIM == 0)
+            malloc_trim(0);
+    }
+    return NULL;
+}
+
+static void choose_inputs(pq_reloader *reloader, const pq_server_options *options)
+{
+    pq_watched *inputs = reloader->inputs;
+
+    reloader->tls_paths[0] = pq_str_of(options->tls_cert);
+    reloader->tls_paths[1] = pq_str_of(options->tls_key);
+    reloader->client_ca_path = pq_str_of(options->client_ca);
+    inputs[PQ_INPUT_POLICIES] = (pq_watched){pq_policy_files, options->policies};
+    if (options->facts.count)
+        inputs[PQ_INPUT_FACTS] = (pq_watched){read_documents, options->facts};
+    if (options->tls_cert)
+        inputs[PQ_INPUT_CERTIFICATE] = (pq_watched){read_exactly, {reloader->tls_paths, 2}};
+    if (options->client_ca)
+        inputs[PQ_INPUT_CLIENT_CA] = (pq_watched){read_exactly, {&reloader->client_ca_path, 1}};
+}
+
+pq_reloader *pq_reloader_new(const pq_server_options *options, pq_state *state)
+{
+    pq_reloader *reloader = pq_alloc(sizeof(*reloader));
+    bool is_sound = true;
+
+    reloader->state = state;
+    reloader->fact_memory = pq_arena_new(0);
+    sem_init(&reloader->stop, 0, 0);
+    choose_inputs(reloader, options);
+    for (pq_input input = 0; input < PQ_INPUTS; input++)
+        is_sound &= poll_input(reloader, input) != BROKEN;
+    if (is_sound)
+        return reloader;
+    pq_reloader_free(reloader);
+    return NULL;
+}
+
+void pq_reloader_start(pq_reloader *reloader)
+{
+    publish(reloader);
+    log_policies(reloader->policies);
+    reloader->is_running = true;
+    reloader->thread = pq_thread_start("reload", run, reloader);
+}
+
+void pq_reloader_free(pq_reloader *reloader)
+{
+    if (!reloader)
+        return;
+    if (reloader->is_running) {
+        sem_post(&reloader->stop);
+        pthread_join(reloader->thread, NULL);
+    }
+    for (pq_input input = 0; input < PQ_INPUTS; input++)
+        pq_watched_clear(&reloader->inputs[input]);
+    pq_policy_set_release(reloader->policies);
+    pq_arena_free(reloader->fact_memory);
+    sem_destroy(&reloader->stop);
+    free(reloader);
+}

@@ -1,0 +1,96 @@
+#include "server/routes.h"
+
+#include "server/exposition.h"
+
+typedef struct {
+    const char *path;
+    bool is_post, over_tls, in_plain;
+    void (*answer)(pq_desk *desk, pq_http_request *request);
+} route;
+
+typedef struct {
+    pq_state *state;
+    pq_snapshot *snapshot;
+    pq_buf page;
+} scrape;
+
+static void reply_text(pq_http_request *request, int status, const char *text)
+{
+    char line[128];
+
+    snprintf(line, sizeof(line), "%s\n", text);
+    pq_http_reply(request, status, "text/plain", pq_str_of(line));
+}
+
+static void answer_health(pq_desk *desk, pq_http_request *request)
+{
+    (void)desk;
+    reply_text(request, 200, "ok");
+}
+
+static void answer_readiness(pq_desk *desk, pq_http_request *request)
+{
+    const char *reason = pq_state_unready(desk->state);
+    reply_text(request, reason ? 503 : 200, reason ? reason : "ok");
+}
+
+static void write_page(void *argument)
+{
+    scrape *each = argument;
+    pq_exposition_write(&each->page, each->state, each->snapshot);
+}
+
+static void answer_metrics(pq_desk *desk, pq_http_request *request)
+{
+    scrape each = {desk->state, pq_state_acquire(desk->state), {.arena = desk->writing}};
+
+    if (pq_arena_guard(desk->writing, write_page, &each))
+        pq_http_reply(request, 200, PQ_EXPOSITION_TYPE, (pq_str){each.page.ptr, each.page.len});
+    else
+        reply_text(request, 503, "out of memory");
+    pq_arena_reset(desk->writing);
+    pq_snapshot_release(each.snapshot);
+}
+
+static const route routes[] = {
+    {"/validate", .is_post = true, .over_tls = true, .answer = pq_validate},
+    {"/healthz", .over_tls = true, .in_plain = true, .answer = answer_health},
+    {"/readyz", .over_tls = true, .in_plain = true, .answer = answer_readiness},
+    {"/metrics", .in_plain = true, .answer = answer_metrics},
+};
+
+static bool takes_method(const route *found, pq_str method)
+{
+    if (found->is_post)
+        return pq_str_is(method, "POST");
+    return pq_str_is(method, "GET") || pq_str_is(method, "HEAD");
+}
+
+void pq_route(void *desks, pq_http_request *request)
+{
+    for (const route *each = routes; each < routes + PQ_COUNT(routes); each++) {
+        if (!pq_str_is(request->path, each->path) ||
+            !(request->is_plain ? each->in_plain : each->over_tls))
+            continue;
+        if (takes_method(each, request->method))
+            each->answer((pq_desk *)desks + request->worker, request);
+        else
+            pq_http_refuse_method(request, each->is_post ? "POST" : "GET, HEAD");
+        return;
+    }
+    reply_text(request, 404,
+               request->is_plain ? "not found; this port serves /metrics, /healthz and /readyz"
+                                 : "not found; this port serves /validate, /healthz and /readyz");
+}
+
+pq_desk *pq_desks_new(pq_state *state, size_t count)
+{
+    pq_desk *desks = pq_alloc(count * sizeof(*desks));
+
+    for (size_t i = 0; i < count; i++) {
+        desks[i].state = state;
+        desks[i].judging = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT);
+        desks[i].writing = pq_arena_new(0);
+    }
+    return desks;
+}

@@ -1,0 +1,30 @@
+/* What the threads of a running server share. */
+#pragma once
+
+#include "kube/live.h"
+#include "server/coverage.h"
+#include "server/credentials.h"
+#include "server/metrics.h"
+
+#include <pthread.h>
+
+typedef struct {
+    pq_credentials *credentials;
+    pq_live *live;         /* NULL without a cluster */
+    pq_coverage *coverage; /* NULL without a webhook configuration */
+    int64_t started_at;    /* Unix time */
+    atomic_bool stopping;
+    pq_metrics metrics;
+
+    pthread_mutex_t lock;
+    pq_snapshot *snapshot;
+} pq_state;
+
+/* Retains the snapshot, and makes it the one that judges new requests. */
+void pq_state_publish(pq_state *state, pq_snapshot *snapshot);
+
+/* The current snapshot, which the caller releases; NULL until the first is published. */
+pq_snapshot *pq_state_acquire(pq_state *state);
+
+/* Why the server should get no traffic, or NULL if it is ready. */
+const char *pq_state_unready(pq_state *state);
