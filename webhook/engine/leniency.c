@@ -80,12 +80,8 @@ static bool has_judged_owner(const pq_run *run)
         if (!pq_is_true(pq_get(owner, "controller")))
             continue;
         pq_split_api_version(pq_text(pq_get(owner, "apiVersion")), &group, &version);
-        /* A mirror Pod only shows what already runs on its Node, as a DaemonSet's would. */
-        if (group.len == 0 && pq_str_is(kind, "Node")) {
-            group = PQ_STR("apps");
-            kind = PQ_STR("DaemonSet");
-        }
-        return pq_match_judges_kind(&run->policy->match, group, kind);
+        return run->policy->tolerates_any_owner ||
+               pq_match_judges_kind(&run->policy->match, group, kind);
     }
     return false;
 }

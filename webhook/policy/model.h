@@ -135,6 +135,7 @@ typedef struct {
     /* The parameters that `trustedWriters` names, and the user globs that they hold. */
     pq_strs trusted_params, trusted_users;
     pq_strs controller_users;
+    bool tolerates_any_owner; /* not only owners of the kinds that it judges */
 
     /* From Settings. */
     pq_action strongest;    /* PQ_DISABLED: the policy is never run, and has no sources */

@@ -129,9 +129,11 @@ void pq_load_policy(pq_draft *draft)
     pq_read_keys(reader, spec,
                  PQ_NAMES("description", "incident", "failurePolicy", "matchConstraints",
                           "matchConditions", "params", "paramConstraints", "trustedWriters",
-                          "extraResources", "facts", "variables", "validations"));
+                          "tolerateAnyOwner", "extraResources", "facts", "variables", "validations"));
     draft->policy.description = pq_str_trim(pq_read_text(reader, spec, "description"));
     draft->policy.incident = pq_str_trim(pq_read_text(reader, spec, "incident"));
+    draft->policy.tolerates_any_owner =
+        pq_is_true(pq_read_field(reader, spec, "tolerateAnyOwner", PQ_BOOL));
 
     /* This is the order of the slots. */
     pq_load_params(draft, spec);
