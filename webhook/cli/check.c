@@ -81,7 +81,7 @@ static int check(setting *run)
 
     pq_kustomize_load(tree);
 
-    pq_snapshot *snapshot = pq_tree_facts(run->snapshot, tree, pool, pq_str_of(options->namespace));
+    pq_snapshot *snapshot = pq_tree_facts(run->snapshot, tree, pool);
     pq_context context = {.now = time(NULL),
                           .oracle = run->once ? pq_once_oracle(run->once) : NULL,
                           .applies_unbound = true,

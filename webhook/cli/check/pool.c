@@ -1,9 +1,9 @@
 #include "cli/check/pool.h"
 
 #include "cli/progress.h"
+#include "server/cpus.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 typedef struct {
     pq_pool *pool;
@@ -23,20 +23,13 @@ struct pq_pool {
     size_t taken;
 };
 
-static size_t cores(void)
-{
-    cpu_set_t allowed;
-
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
-}
-
 pq_pool *pq_pool_new(size_t threads)
 {
     pq_arena *arena = pq_arena_new(0);
     pq_pool *pool = PQ_NEW(arena, pq_pool);
 
     pool->arena = arena;
-    pool->count = threads ? threads : cores();
+    pool->count = threads ? threads : pq_cpus_allowed();
     pool->seats = PQ_NEW_ARRAY(arena, seat, pool->count);
     for (size_t i = 0; i < pool->count; i++)
         pool->seats[i] = (seat){pool, {.kept = pq_arena_new(0), .names = pq_arena_new(0)}};

@@ -4,12 +4,12 @@
 #include "doc/documents.h"
 #include "doc/edit.h"
 #include "doc/path.h"
+#include "engine/defaults.h"
 
 typedef struct {
     const pq_policy_set *set;
     PQ_VECTOR(size_t) sources;
     pq_strs kinds; /* one for each source */
-    pq_str namespace;
 } wanted;
 
 typedef struct {
@@ -27,9 +27,9 @@ static void want(pq_arena *arena, wanted *search, size_t source, pq_str kind)
     PQ_PUSH(arena, search->kinds, kind);
 }
 
-static wanted what_is_wanted(pq_arena *arena, const pq_policy_set *set, pq_str namespace)
+static wanted what_is_wanted(pq_arena *arena, const pq_policy_set *set)
 {
-    wanted search = {set, .namespace = namespace};
+    wanted search = {set};
 
     if (set->namespace_source != PQ_NO_SOURCE)
         want(arena, &search, set->namespace_source, PQ_STR("Namespace"));
@@ -43,22 +43,18 @@ static wanted what_is_wanted(pq_arena *arena, const pq_policy_set *set, pq_str n
     return search;
 }
 
-static bool is_of(const wanted *search, size_t which, const pq_value *object)
+static const pq_source *source_of(const wanted *search, size_t which)
 {
-    pq_str group, version;
-
-    pq_split_api_version(pq_text(pq_get(object, "apiVersion")), &group, &version);
-    return version.len && pq_text(pq_dig(object, "metadata.name")).len &&
-           pq_str_equal(pq_text(pq_get(object, "kind")), search->kinds.items[which]) &&
-           pq_str_equal(group, search->set->sources.items[search->sources.items[which]].group);
+    return &search->set->sources.items[search->sources.items[which]];
 }
 
-static bool is_wanted(const wanted *search, const pq_value *object)
+/* The first of the wanted sources that holds the object, or NULL. */
+static const pq_source *holder_of(const wanted *search, const pq_value *object)
 {
     for (size_t i = 0; i < search->sources.count; i++)
-        if (is_of(search, i, object))
-            return true;
-    return false;
+        if (pq_source_holds(source_of(search, i), object))
+            return source_of(search, i);
+    return NULL;
 }
 
 static void search_part(void *context, const pq_values *documents)
@@ -70,13 +66,13 @@ static void search_part(void *context, const pq_values *documents)
     for (size_t i = 0; i < documents->count; i++)
         pq_documents_unwrap(arena, documents->items[i], &objects);
     for (size_t i = 0; i < objects.count; i++) {
-        pq_request request;
+        const pq_value *object = objects.items[i];
+        const pq_source *source = holder_of(run->search, object);
 
-        if (!is_wanted(run->search, objects.items[i]))
+        if (!source || !pq_get(object, "apiVersion") || !pq_dig(object, "metadata.name"))
             continue;
-        /* This places the object and fills in its defaults, as the cluster would store it. */
-        pq_request_from_manifest(arena, objects.items[i], run->search->namespace, &request);
-        pq_value *copy = pq_value_copy(kept, request.object);
+        pq_apply_defaults(arena, source->group, pq_text(pq_get(object, "kind")), object);
+        pq_value *copy = pq_value_copy(kept, object);
         copy->line += run->worker->scanner.lines_before;
         PQ_PUSH(kept, run->found, copy);
     }
@@ -115,18 +111,19 @@ typedef struct {
 
 typedef struct {
     pq_tree *tree;
+    const pq_source *source;
     const pq_value *known; /* the objects that came from `--facts` or the cluster, by key */
     pq_table by_key;
     PQ_VECTOR(definition *) definitions;
 } gathering;
 
-static pq_str key_of(pq_arena *arena, const pq_value *object)
+static pq_str key_of(const gathering *all, const pq_value *object)
 {
-    pq_str name = pq_text(pq_dig(object, "metadata.name"));
-    pq_str namespace = pq_text(pq_dig(object, "metadata.namespace"));
+    pq_fact_object *fact = pq_fact_object_new(all->source, object);
+    pq_str key = pq_str_copy(all->tree->arena, pq_fact_object_key(fact));
 
-    return namespace.len ? pq_str_format(arena, "%.*s/%.*s", PQ_FMT(namespace), PQ_FMT(name))
-                         : name;
+    pq_fact_object_release(fact);
+    return key;
 }
 
 static const pq_value *labels_of(const pq_value *object)
@@ -140,7 +137,7 @@ static const pq_value *labels_of(const pq_value *object)
 static void define(gathering *all, const pq_tree_file *file, const pq_value *object)
 {
     pq_arena *arena = all->tree->arena;
-    pq_str key = key_of(arena, object);
+    pq_str key = key_of(all, object);
     pq_place place = pq_place_of(pq_tree_path(arena, file), object);
 
     if (pq_map_get(all->known, key))
@@ -166,14 +163,14 @@ static void define(gathering *all, const pq_tree_file *file, const pq_value *obj
                  "give the right one with --facts");
 }
 
-static pq_values gather(pq_tree *tree, const wanted *search, size_t which, const pq_value *known)
+static pq_values gather(pq_tree *tree, const pq_source *source, const pq_value *known)
 {
-    gathering all = {tree, known, {.arena = tree->arena}};
+    gathering all = {tree, source, known, {.arena = tree->arena}};
     pq_values objects = {0};
 
     for (const pq_tree_file *file = tree->first; file; file = file->next)
         for (size_t i = 0; file->result && i < file->result->facts.count; i++)
-            if (is_of(search, which, file->result->facts.items[i]))
+            if (pq_source_holds(source, file->result->facts.items[i]))
                 define(&all, file, file->result->facts.items[i]);
     for (size_t i = 0; i < all.definitions.count; i++)
         if (!all.definitions.items[i]->is_disputed)
@@ -181,10 +178,10 @@ static pq_values gather(pq_tree *tree, const wanted *search, size_t which, const
     return objects;
 }
 
-pq_snapshot *pq_tree_facts(pq_snapshot *base, pq_tree *tree, pq_pool *pool, pq_str namespace)
+pq_snapshot *pq_tree_facts(pq_snapshot *base, pq_tree *tree, pq_pool *pool)
 {
     pq_policy_set *set = base->policies;
-    wanted search = what_is_wanted(tree->arena, set, namespace);
+    wanted search = what_is_wanted(tree->arena, set);
     pq_values objects = {0};
 
     if (!search.sources.count)
@@ -192,7 +189,7 @@ pq_snapshot *pq_tree_facts(pq_snapshot *base, pq_tree *tree, pq_pool *pool, pq_s
     pq_pool_run(pool, tree, "finding namespaces and parameters", search_file, &search);
     for (size_t i = 0; i < search.sources.count; i++) {
         const pq_value *known = pq_fact_table_objects(base->tables[search.sources.items[i]]);
-        pq_values more = gather(tree, &search, i, known);
+        pq_values more = gather(tree, source_of(&search, i), known);
 
         for (size_t j = 0; j < more.count; j++)
             PQ_PUSH(tree->arena, objects, more.items[j]);

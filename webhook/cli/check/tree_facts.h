@@ -5,4 +5,4 @@
 
 /* A snapshot like `base` with those of them that a policy needs and `base` lacks. The files are
  * searched only if a policy needs any. Doubts are warnings in the tree's `diag`. */
-pq_snapshot *pq_tree_facts(pq_snapshot *base, pq_tree *tree, pq_pool *pool, pq_str namespace);
+pq_snapshot *pq_tree_facts(pq_snapshot *base, pq_tree *tree, pq_pool *pool);
