@@ -1,4 +1,5 @@
-/* The Common Expression Language as kube-apiserver speaks it: compile once, evaluate on any thread. */
+/* The Common Expression Language as kube-apiserver speaks it: compile once, evaluate on any thread.
+ */
 #pragma once
 
 #include "doc/value.h"
@@ -27,14 +28,16 @@ typedef struct {
     pq_str message;
 } cel_compile_error;
 
-/* The program lives in the arena and borrows nothing from `source` or `scope`. NULL on a mistake. */
+/* The program lives in the arena and borrows nothing from `source` or `scope`. NULL on a mistake.
+ */
 const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *scope,
                                cel_compile_error *error);
 
 /* Whether the program names that slot's variable anywhere. */
 bool cel_reads_slot(const cel_program *program, size_t slot);
 
-/* Whether the program's type allows a result of that kind. True when it is only known at run time. */
+/* Whether the program's type allows a result of that kind. True when it is only known at run time.
+ */
 bool cel_may_yield(const cel_program *program, pq_kind kind);
 
 /* One thread's evaluations for one request. Zero it, then fill in these fields. */
@@ -51,6 +54,9 @@ struct cel_run {
 };
 
 #define CEL_COST_LIMIT 20000000
+#define CEL_SIZE_LIMIT 100000   /* characters in an expression or a pattern */
+#define CEL_DEPTH_LIMIT 500     /* levels in an expression */
+#define CEL_REGEX_LIMIT_MS 1000 /* processor time that one run may spend in long matches */
 
 /* Never NULL: a failure is a PQ_ERROR. A selected field is the document's own node, and `.?` or
  * `[?]` on a field that is absent gives a pq_missing, also through further selections. */

@@ -1,0 +1,353 @@
+/* Static types. Variables are dyn, so this finds mistakes among literals and functions' results.
+ * It never knows more than the API server's checker, and so refuses nothing that the server takes.
+ * Mixing types in a literal, a comparison or a condition is refused only for Kubernetes' policies.
+ */
+#include "cel/lib/libraries.h"
+#include "cel/tree.h"
+
+typedef struct {
+    cel_compiler *compiler;
+    const cel_type **locals;
+    bool strict;
+    int format_depth; /* the arguments of format() may mix types */
+} checker;
+
+static bool check(checker *c, cel_node *node);
+
+static const cel_type *plain(pq_kind kind)
+{
+    static const cel_type types[] = {
+        {PQ_NULL},     {PQ_BOOL},  {PQ_INT},      {PQ_UINT},   {PQ_DOUBLE},
+        {PQ_STRING},   {PQ_BYTES}, {PQ_LIST},     {PQ_MAP},    {PQ_TIMESTAMP},
+        {PQ_DURATION}, {PQ_TYPE},  {PQ_OPTIONAL}, {PQ_OPAQUE},
+    };
+    return &types[kind];
+}
+
+static const cel_type *compound(checker *c, pq_kind kind, const cel_type *key, const cel_type *item)
+{
+    cel_type *type = PQ_NEW(c->compiler->arena, cel_type);
+    *type = (cel_type){kind, key, item};
+    return type;
+}
+
+static bool is(const cel_type *type, pq_kind kind)
+{
+    return type && type->kind == kind;
+}
+
+static unsigned kinds_of(const cel_type *type)
+{
+    return type ? CEL_KIND(type->kind) : CEL_ANY;
+}
+
+static const cel_type *item_of(const cel_type *type)
+{
+    return type ? type->item : NULL;
+}
+
+static const char *name_of(checker *c, const cel_type *type)
+{
+    if (!type)
+        return "dyn";
+    if (type->kind == PQ_OPAQUE)
+        return "object";
+    const char *name = pq_type_name(&(pq_value){.kind = (uint8_t)type->kind});
+    pq_arena *arena = c->compiler->arena;
+    if (type->kind == PQ_MAP && (type->key || type->item))
+        return pq_str_format(arena, "map(%s, %s)", name_of(c, type->key), name_of(c, type->item))
+            .ptr;
+    return type->item ? pq_str_format(arena, "%s(%s)", name, name_of(c, type->item)).ptr : name;
+}
+
+static bool compatible(const cel_type *a, const cel_type *b)
+{
+    const unsigned nullable = CEL_TIMESTAMP | CEL_DURATION | CEL_OPTIONAL | CEL_OPAQUE;
+    if (!a || !b || a == b)
+        return true;
+    if (a->kind != b->kind)
+        return (a->kind == PQ_NULL || b->kind == PQ_NULL) && (kinds_of(a) | kinds_of(b)) & nullable;
+    return compatible(a->item, b->item) && compatible(a->key, b->key);
+}
+
+/* What is known of a value that has either type. */
+static const cel_type *either(checker *c, const cel_type *a, const cel_type *b)
+{
+    if (a == b)
+        return a;
+    if (!a || !b || a->kind != b->kind)
+        return NULL;
+    return compound(c, a->kind, either(c, a->key, b->key), either(c, a->item, b->item));
+}
+
+static bool require(checker *c, const cel_node *node, unsigned kinds, const char *wanted)
+{
+    return kinds_of(node->type) & kinds ||
+           cel_mistake(c->compiler, node->offset, "expected %s here, but this is %s", wanted,
+                       name_of(c, node->type));
+}
+
+static bool require_alike(checker *c, const cel_node *where, const cel_type *a, const cel_type *b)
+{
+    return !c->strict || compatible(a, b) ||
+           cel_mistake(c->compiler, where->offset,
+                       "Kubernetes needs one type here, but found %s and %s; convert one, or wrap "
+                       "both in dyn()",
+                       name_of(c, a), name_of(c, b));
+}
+
+/* The common type of every `step`th member from `first`. */
+static bool check_members(checker *c, const cel_node *node, size_t first, size_t step,
+                          const cel_type **common)
+{
+    const cel_type *known = NULL;
+    *common = NULL;
+    for (size_t i = first; i < node->count; i += step) {
+        const cel_node *member = node->args[i];
+        if (member->if_present && !require(c, member, CEL_OPTIONAL, "an optional"))
+            return false;
+        const cel_type *type = member->if_present ? item_of(member->type) : member->type;
+        if (c->format_depth == 0 && !require_alike(c, member, known, type))
+            return false;
+        known = known ? known : type;
+        *common = i == first ? type : either(c, *common, type);
+    }
+    return true;
+}
+
+static bool check_collection(checker *c, cel_node *node)
+{
+    const cel_type *key = NULL, *item = NULL;
+    bool is_map = node->op == CEL_OP_MAP;
+    if (is_map && !check_members(c, node, 0, 2, &key))
+        return false;
+    if (!check_members(c, node, is_map, is_map ? 2 : 1, &item))
+        return false;
+    node->type = compound(c, is_map ? PQ_MAP : PQ_LIST, key, item);
+    return true;
+}
+
+static bool check_selection(checker *c, cel_node *node)
+{
+    const cel_type *operand = node->args[0]->type;
+    bool optional = node->optional || is(operand, PQ_OPTIONAL);
+    if (is(operand, PQ_OPTIONAL))
+        operand = operand->item;
+
+    bool indexed = node->op == CEL_OP_INDEX;
+    if (!(kinds_of(operand) & (indexed ? CEL_MAP | CEL_LIST : CEL_MAP)))
+        return cel_mistake(c->compiler, node->offset, "%s has no %s", name_of(c, operand),
+                           indexed ? "items" : "fields");
+    if (is(operand, PQ_LIST) && !require(c, node->args[1], CEL_NUMBER, "an int"))
+        return false;
+    if (indexed && is(operand, PQ_MAP) &&
+        !require_alike(c, node, operand->key, node->args[1]->type))
+        return false;
+    node->type = optional ? compound(c, PQ_OPTIONAL, NULL, item_of(operand)) : item_of(operand);
+    return true;
+}
+
+static bool may_apply(const cel_overload *overload, const cel_node *call)
+{
+    for (size_t i = 0; i < call->count; i++) {
+        if (!(overload->args[i] & kinds_of(call->args[i]->type)))
+            return false;
+    }
+    return true;
+}
+
+static bool no_overload(checker *c, const cel_node *call)
+{
+    const char *types[CEL_MAX_ARGS] = {0};
+    for (size_t i = 0; i < call->count; i++)
+        types[i] = name_of(c, call->args[i]->type);
+    return cel_mistake(c->compiler, call->offset, "no such overload: %s",
+                       cel_describe_call(c->compiler->arena, call, types).ptr);
+}
+
+static bool check_format(checker *c, const cel_node *call)
+{
+    const cel_node *text = call->args[0], *list = call->args[1];
+    if (!text->literal || list->op != CEL_OP_LIST)
+        return true;
+    size_t clauses = cel_printf_clause_count(text->value->string);
+    return clauses == list->count ||
+           cel_mistake(c->compiler, list->offset, "the format takes %zu value%s, not %zu", clauses,
+                       clauses == 1 ? "" : "s", list->count);
+}
+
+/* The functions whose types depend on what their lists and maps hold. */
+static bool refine_call(checker *c, cel_node *call)
+{
+    const cel_type *first = call->count > 0 ? call->args[0]->type : NULL;
+    const cel_type *second = call->count > 1 ? call->args[1]->type : NULL;
+    if (pq_str_is(call->name, "+") && is(call->type, PQ_LIST)) {
+        call->type = compound(c, PQ_LIST, NULL, either(c, item_of(first), item_of(second)));
+        return require_alike(c, call, first, second);
+    }
+    if (pq_str_is(call->name, "in") && second)
+        return require_alike(c, call, first, is(second, PQ_MAP) ? second->key : second->item);
+    if (pq_str_is(call->name, "format") && is(first, PQ_STRING) && call->count == 2)
+        return check_format(c, call);
+    if (pq_str_is(call->name, "sum") && is(first, PQ_LIST) && first->item)
+        call->overloads = cel_sum_overloads(first->item->kind);
+    return true;
+}
+
+static bool check_call(checker *c, cel_node *call)
+{
+    unsigned results = 0;
+    for (const cel_overload *const *overload = call->overloads; *overload; overload++) {
+        if (may_apply(*overload, call))
+            results |= (*overload)->result;
+    }
+    if (results == 0)
+        return no_overload(c, call);
+    bool one_kind = (results & (results - 1)) == 0;
+    call->type = one_kind ? plain((pq_kind)__builtin_ctz(results)) : NULL;
+    return refine_call(c, call);
+}
+
+static bool check_logic(checker *c, cel_node *node)
+{
+    node->type = plain(PQ_BOOL);
+    for (size_t i = 0; i < node->count; i++) {
+        if (!require(c, node->args[i], CEL_BOOL, "a bool"))
+            return false;
+    }
+    return true;
+}
+
+static bool check_alternatives(checker *c, cel_node *node, const cel_type *a, const cel_type *b)
+{
+    node->type = either(c, a, b);
+    return require_alike(c, node, a, b);
+}
+
+static bool bind_locals(checker *c, const cel_node *node)
+{
+    const cel_node *subject = node->args[0];
+    const cel_type *type = subject->type, **locals = c->locals + node->slot;
+    if (node->op == CEL_OP_BIND) {
+        locals[0] = type;
+        return true;
+    }
+    if (node->op == CEL_OP_OPT_MAP || node->op == CEL_OP_OPT_FLAT_MAP) {
+        locals[0] = item_of(type);
+        return require(c, subject, CEL_OPTIONAL, "an optional");
+    }
+    locals[node->pair] = item_of(type);
+    if (is(type, PQ_MAP))
+        locals[0] = type->key;
+    else if (node->pair)
+        locals[0] = type ? plain(PQ_INT) : NULL;
+    return require(c, subject, CEL_LIST | CEL_MAP, "a list or a map");
+}
+
+static bool check_binding(checker *c, cel_node *node)
+{
+    cel_node *body = node->args[1];
+    if (!check(c, node->args[0]) || !bind_locals(c, node))
+        return false;
+    if (node->count == 3 &&
+        !(check(c, node->args[2]) && require(c, node->args[2], CEL_BOOL, "a bool")))
+        return false;
+    if (!check(c, body))
+        return false;
+
+    switch (node->op) {
+    case CEL_OP_BIND:
+        node->type = body->type;
+        return true;
+    case CEL_OP_OPT_MAP:
+        node->type = compound(c, PQ_OPTIONAL, NULL, body->type);
+        return true;
+    case CEL_OP_OPT_FLAT_MAP:
+        node->type = body->type;
+        return require(c, body, CEL_OPTIONAL, "an optional");
+    case CEL_OP_TO_LIST:
+        node->type = compound(c, PQ_LIST, NULL, body->type);
+        return true;
+    case CEL_OP_TO_MAP:
+        node->type = compound(c, PQ_MAP, c->locals[node->slot], body->type);
+        return true;
+    case CEL_OP_MERGE_MAPS:
+        node->type = plain(PQ_MAP);
+        return require(c, body, CEL_MAP, "a map");
+    case CEL_OP_SORT_BY:
+        node->type = compound(c, PQ_LIST, NULL, c->locals[node->slot]);
+        return true;
+    default:
+        node->type = plain(PQ_BOOL);
+        return require(c, body, CEL_BOOL, "a bool");
+    }
+}
+
+static bool check_arguments(checker *c, cel_node *node)
+{
+    bool is_format = node->op == CEL_OP_CALL && pq_str_is(node->name, "format");
+    c->format_depth += is_format;
+    for (size_t i = 0; i < node->count; i++) {
+        if (!check(c, node->args[i]))
+            return false;
+    }
+    c->format_depth -= is_format;
+    return true;
+}
+
+static bool check(checker *c, cel_node *node)
+{
+    if (cel_binds(node))
+        return check_binding(c, node);
+    if (!check_arguments(c, node))
+        return false;
+
+    cel_node **args = node->args;
+    switch (node->op) {
+    case CEL_OP_CONSTANT:
+        node->type = plain(node->value->kind);
+        return true;
+    case CEL_OP_LOCAL:
+        node->type = c->locals[node->slot];
+        return true;
+    case CEL_OP_SELECT:
+    case CEL_OP_INDEX:
+        return check_selection(c, node);
+    case CEL_OP_CALL:
+        return check_call(c, node);
+    case CEL_OP_LIST:
+    case CEL_OP_MAP:
+        return check_collection(c, node);
+    case CEL_OP_AND:
+    case CEL_OP_OR:
+    case CEL_OP_NOT:
+        return check_logic(c, node);
+    case CEL_OP_EQUAL:
+    case CEL_OP_NOT_EQUAL:
+        node->type = plain(PQ_BOOL);
+        return require_alike(c, node, args[0]->type, args[1]->type);
+    case CEL_OP_CHOICE:
+        return require(c, args[0], CEL_BOOL, "a bool") &&
+               check_alternatives(c, node, args[1]->type, args[2]->type);
+    case CEL_OP_HAS_VALUE:
+        node->type = plain(PQ_BOOL);
+        return require(c, args[0], CEL_OPTIONAL, "an optional");
+    case CEL_OP_OR_VALUE:
+        return require(c, args[0], CEL_OPTIONAL, "an optional") &&
+               check_alternatives(c, node, item_of(args[0]->type), args[1]->type);
+    case CEL_OP_OR_OPTIONAL:
+        return require(c, args[0], CEL_OPTIONAL, "an optional") &&
+               require(c, args[1], CEL_OPTIONAL, "an optional") &&
+               check_alternatives(c, node, args[0]->type, args[1]->type);
+    default:
+        return true;
+    }
+}
+
+bool cel_check(cel_compiler *compiler, cel_node *root)
+{
+    size_t count = compiler->program->local_count;
+    checker c = {compiler, PQ_NEW_ARRAY(compiler->arena, const cel_type *, count + 1),
+                 compiler->scope->kubernetes_only};
+    return check(&c, root);
+}

@@ -1,0 +1,87 @@
+/* Computes at load what depends on no variable. An error is left for the run, which may absorb it.
+ */
+#include "cel/eval.h"
+#include "cel/lib/libraries.h"
+
+/* Past this, the rest of an expression stays unfolded. It bounds the memory of its constants. */
+#define FOLDING_BUDGET 200000
+
+typedef struct {
+    cel_compiler *compiler;
+    cel_run run;
+} folder;
+
+static bool is_foldable(const cel_node *node)
+{
+    if (node->op == CEL_OP_CONSTANT || node->op == CEL_OP_VARIABLE || node->op == CEL_OP_LOCAL ||
+        cel_binds(node))
+        return false;
+    for (size_t i = 0; i < node->count; i++) {
+        if (node->args[i]->op != CEL_OP_CONSTANT)
+            return false;
+    }
+    return true;
+}
+
+/* Threads will share the value, so a function's lazily read JSON must be read now. */
+static bool parse_members(cel_run *run, const pq_value *value)
+{
+    if (value->kind == PQ_OPTIONAL && value->optional.value)
+        return parse_members(run, value->optional.value);
+    size_t count = pq_count(value);
+    for (size_t i = 0; i < count && cel_charge(run, 1); i++)
+        parse_members(run, value->kind == PQ_MAP ? pq_entries(value)[i].value : pq_items(value)[i]);
+    return run->budget >= 0;
+}
+
+/* The API server converts literals when it accepts a policy, so int('x') never gets to run. */
+static bool must_fold(const folder *f, const cel_node *node)
+{
+    if (!f->compiler->scope->kubernetes_only || node->op != CEL_OP_CALL || node->count != 1 ||
+        !node->args[0]->literal)
+        return false;
+    return cel_is_type_name(node->name) || pq_str_is(node->name, "duration") ||
+           pq_str_is(node->name, "timestamp");
+}
+
+static bool prepare_argument(folder *f, cel_node *call)
+{
+    if (call->count < 2 || call->args[1]->op != CEL_OP_CONSTANT || !call->overloads[0]->prepare)
+        return true;
+    cel_node *argument = call->args[1];
+    const pq_value *prepared = call->overloads[0]->prepare(f->compiler->arena, argument->value);
+    if (prepared->kind != PQ_ERROR)
+        argument->value = prepared;
+    else if (argument->literal)
+        return cel_mistake(f->compiler, argument->offset, "%.*s", PQ_FMT(prepared->string));
+    return true;
+}
+
+static bool fold(folder *f, cel_node *node)
+{
+    for (size_t i = 0; i < node->count; i++) {
+        if (!fold(f, node->args[i]))
+            return false;
+    }
+    if (node->op == CEL_OP_CALL && !prepare_argument(f, node))
+        return false;
+    if (!is_foldable(node) || f->run.budget < 0)
+        return true;
+
+    const pq_value *value = cel_eval_node(&(cel_frame){&f->run}, node);
+    if (value->kind == PQ_ERROR)
+        return value->error_class != PQ_ERROR_PLAIN || !must_fold(f, node) ||
+               cel_mistake(f->compiler, node->args[0]->offset, "%.*s", PQ_FMT(value->string));
+    if (parse_members(&f->run, value)) {
+        node->op = CEL_OP_CONSTANT;
+        node->value = value;
+        node->count = 0;
+    }
+    return true;
+}
+
+bool cel_fold(cel_compiler *compiler, cel_node *root)
+{
+    folder f = {compiler, {.arena = compiler->arena, .budget = FOLDING_BUDGET}};
+    return fold(&f, root);
+}

@@ -1,0 +1,21 @@
+/* Running patterns with PCRE2, in bounded time and memory. */
+#pragma once
+
+#include "cel/function.h"
+
+typedef struct cel_pattern cel_pattern;
+
+/* A pattern that lives as long as the arena, for any thread; or NULL, and why. */
+const cel_pattern *cel_pattern_compile(pq_arena *arena, pq_str source, pq_str *problem);
+
+/* The same from this thread's small cache, good until the thread's next call of it. */
+const cel_pattern *cel_pattern_borrow(cel_run *run, pq_str source, pq_str *problem);
+
+typedef struct {
+    size_t from, to;
+} cel_span;
+
+/* Whether the pattern matches at or after byte `start`: a bool, or an error. `found` gets the
+ * leftmost match; leave it NULL if that does not matter, which can be much faster. */
+const pq_value *cel_pattern_search(cel_run *run, const cel_pattern *pattern, pq_str text,
+                                   size_t start, cel_span *found);

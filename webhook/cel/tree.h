@@ -1,0 +1,118 @@
+/* The tree that the compiler's stages pass along, and that the evaluator walks. Private to cel/. */
+#pragma once
+
+#include "cel/function.h"
+
+typedef enum {
+    CEL_OP_CONSTANT, /* value */
+    CEL_OP_NAME,     /* name; only until it is resolved */
+    CEL_OP_VARIABLE, /* slot of the run */
+    CEL_OP_LOCAL,    /* slot of the frame */
+    CEL_OP_SELECT,   /* args: operand; value is the field's name */
+    CEL_OP_INDEX,    /* args: operand, key */
+    CEL_OP_CALL,     /* name, overloads; a method's receiver is the first of args */
+    CEL_OP_LIST,     /* args: items */
+    CEL_OP_MAP,      /* args: key, value, key, value... */
+    CEL_OP_AND,      /* args: two or more */
+    CEL_OP_OR,
+    CEL_OP_NOT,
+    CEL_OP_EQUAL,
+    CEL_OP_NOT_EQUAL,
+    CEL_OP_CHOICE,    /* args: condition, then, else */
+    CEL_OP_HAS_VALUE, /* args: optional. has(a.b) is a.?b.hasValue() */
+    CEL_OP_OR_VALUE,  /* args: optional, fallback */
+    CEL_OP_OR_OPTIONAL,
+    /* The rest bind `slot`, and their args are the subject, the body and perhaps a filter. */
+    CEL_OP_BIND,
+    CEL_OP_OPT_MAP,
+    CEL_OP_OPT_FLAT_MAP,
+    CEL_OP_ALL,
+    CEL_OP_EXISTS,
+    CEL_OP_EXISTS_ONE,
+    CEL_OP_TO_LIST,
+    CEL_OP_TO_MAP,
+    CEL_OP_MERGE_MAPS,
+    CEL_OP_SORT_BY,
+} cel_op;
+
+/* What is known of a value before it is computed. NULL stands for dyn. */
+typedef struct cel_type cel_type;
+struct cel_type {
+    pq_kind kind;
+    const cel_type *key;  /* of a map */
+    const cel_type *item; /* of a list, a map or an optional */
+};
+
+typedef struct cel_node cel_node;
+struct cel_node {
+    cel_op op;
+    bool optional;   /* a selection written .? or [?] */
+    bool if_present; /* a list's item or a map's value marked with ? */
+    bool method;     /* a call written receiver.name() */
+    bool pair;       /* a loop that binds a key or index to `slot`, and the value to the next */
+    cel_node **args;
+    size_t count;
+    const pq_value *value;
+    size_t slot;
+    const cel_overload *const *overloads; /* ended by NULL */
+    pq_str name;
+    const cel_type *type;
+    uint32_t offset; /* where a mistake is shown */
+    uint16_t height;
+    bool literal; /* a constant as written, not a folded one */
+};
+
+struct cel_program {
+    const cel_node *root;
+    size_t local_count;
+    PQ_VECTOR(size_t) slots_read;
+};
+
+typedef struct {
+    pq_arena *arena;
+    pq_str source;
+    const cel_scope *scope;
+    cel_program *program;
+    pq_strs locals; /* the names that macros have bound here; a name's index is its slot */
+    cel_compile_error *error;
+    bool failed;
+} cel_compiler;
+
+/* Keeps the first mistake and returns false. */
+bool cel_mistake(cel_compiler *compiler, size_t offset, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Copies `args`. */
+cel_node *cel_node_new(pq_arena *arena, cel_op op, size_t offset, cel_node *const *args,
+                       size_t count);
+
+static inline bool cel_binds(const cel_node *node)
+{
+    return node->op >= CEL_OP_BIND;
+}
+
+/* The stages, in order. The later ones change the tree in place. */
+cel_node *cel_parse(cel_compiler *compiler);
+bool cel_resolve(cel_compiler *compiler, cel_node *node);
+bool cel_check(cel_compiler *compiler, cel_node *root);
+bool cel_fold(cel_compiler *compiler, cel_node *root);
+
+/* Rewrites a call of a macro as its own kind of node, and gives the names that it binds for its
+ * body. Any other call is left alone. False on a mistake. */
+bool cel_expand_macro(cel_compiler *compiler, cel_node *call, pq_str bound[2]);
+
+/* Appends the names of the macros of that style, for suggestions. */
+void cel_macro_names(pq_arena *arena, bool method, pq_strs *names);
+
+/* Gives a call the overloads that have its name, style and number of arguments. */
+bool cel_find_overloads(cel_compiler *compiler, cel_node *call);
+
+/* Whether a function has this dotted name, and whether any has a name that starts "PREFIX.". */
+bool cel_is_dotted_function(const cel_compiler *compiler, pq_str name);
+bool cel_is_namespace(const cel_compiler *compiler, pq_str prefix);
+
+/* The mistake of using `name` in a ValidatingAdmissionPolicy. */
+bool cel_refuse_extension(cel_compiler *compiler, size_t offset, pq_str name);
+
+/* A call with its arguments' types, such as "int + string" or "list.join(int)". */
+pq_str cel_describe_call(pq_arena *arena, const cel_node *call, const char *const types[]);
