@@ -53,8 +53,8 @@ const pq_command pq_commands[] = {
                   {"Also fail on a rule that no test covers", "pratique test --strict policies"}}},
     {"lint", LINT, pq_command_lint, "[PATH...]", PQ_TAKES_PATH, 0, SIZE_MAX,
      .summary = "Find mistakes in policies, settings and tests",
-     .description = "Loads the policies, settings and tests on the paths and those of --policies "
-                    "(default: the current folder), and reports every mistake in one run. Where "
+     .description = "Loads the policies, settings and tests on the paths and those of --policies, "
+                    "and reports every mistake in one run. Where "
                     "there is no policy, it uses the built-in ones. It judges nothing.",
      .examples = {{"Lint a folder of policies", "pratique lint policies"},
                   {"Lint settings for the built-in policies", "pratique lint settings.yaml"}}},

@@ -65,11 +65,10 @@ static const pq_shape role_binding = {
     PQ_FIELDS(PQ_NESTED("subjects", &subject),
               PQ_STRUCT("roleRef", PQ_SHAPE(PQ_TEXT_OR("apiGroup", RBAC))))};
 
-/* With no rules, the field is null and not absent. */
-static const pq_shape role = {PQ_FIELDS({PQ_KEY("rules"), PQ_FORM_PLAIN, NULL, &pq_null_value})};
+static const pq_shape role = {PQ_FIELDS(PQ_LIST_OR_NULL("rules", NULL))};
 
 static const pq_shape storage_class = {PQ_FIELDS(PQ_STRINGS("parameters"),
-                                                 PQ_TEXT_OR("reclaimPolicy", "Delete"),
+                                                 PQ_EMPTY_OR("reclaimPolicy", "Delete"),
                                                  PQ_TEXT_OR("volumeBindingMode", "Immediate"))};
 
 static const pq_shape autoscaler = {

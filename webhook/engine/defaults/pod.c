@@ -115,7 +115,7 @@ static void note_demands(pq_arena *arena, const pq_value *owner, demands *seen)
 
 static const char *quality_of_service(pq_arena *arena, const pq_value *spec)
 {
-    bool is_pod_level = pq_count(pq_get(spec, "resources"));
+    bool is_pod_level = pq_get(spec, "resources");
     demands seen = {0};
 
     if (is_pod_level)
@@ -161,6 +161,56 @@ static void fill_priority(pq_arena *arena, const pq_value *spec)
     pq_fill_text(arena, spec, "preemptionPolicy", "PreemptLowerPriority");
 }
 
+/* Turns the label keys that a scheduling term names into requirements on the Pod's own values. */
+static void select_own_labels(pq_arena *arena, const pq_value *term, const pq_value *labels,
+                              const char *list, const char *test)
+{
+    const pq_value *keys = pq_get(term, list), *selector = pq_get(term, "labelSelector");
+    const pq_value *old = pq_get(selector, "matchExpressions");
+    pq_values added = {0};
+
+    PQ_EACH_ITEM (key, keys) {
+        const pq_value *value = pq_map_get(labels, pq_text(*key));
+        const pq_value *requirement = pq_map(arena, NULL, 0);
+
+        if (!pq_is(value, PQ_STRING))
+            continue;
+        pq_fill(arena, requirement, "key", *key);
+        pq_fill_text(arena, requirement, "operator", test);
+        pq_fill_list(arena, requirement, "values", value);
+        PQ_PUSH(arena, added, requirement);
+    }
+    /* A stored Pod has them already. */
+    PQ_EACH_ITEM (requirement, old)
+        if (added.count && pq_equal(*requirement, added.items[0]))
+            return;
+    pq_append_all(arena, selector, "matchExpressions", &added);
+}
+
+static void finish_terms(pq_arena *arena, const pq_value *terms, const pq_value *labels)
+{
+    PQ_EACH_ITEM (item, terms) {
+        const pq_value *weighted = pq_get(*item, "podAffinityTerm");
+
+        select_own_labels(arena, weighted ? weighted : *item, labels, "matchLabelKeys", "In");
+        select_own_labels(arena, weighted ? weighted : *item, labels, "mismatchLabelKeys", "NotIn");
+    }
+}
+
+static void finish_scheduling(pq_arena *arena, const pq_value *spec, const pq_value *labels)
+{
+    static const char *const paths[] = {
+        "topologySpreadConstraints",
+        "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+        "affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution",
+        "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+        "affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution",
+    };
+
+    for (size_t i = 0; i < PQ_COUNT(paths); i++)
+        finish_terms(arena, pq_dig(spec, paths[i]), labels);
+}
+
 static void finish_pod(pq_arena *arena, const pq_value *pod)
 {
     const pq_value *spec = pq_get(pod, "spec"), *status = pq_get(pod, "status");
@@ -176,6 +226,7 @@ static void finish_pod(pq_arena *arena, const pq_value *pod)
     tolerate_briefly(arena, spec, "node.kubernetes.io/not-ready");
     tolerate_briefly(arena, spec, "node.kubernetes.io/unreachable");
     fill_priority(arena, spec);
+    finish_scheduling(arena, spec, pq_dig(pod, "metadata.labels"));
     pq_fill_text(arena, status, "qosClass", quality_of_service(arena, spec));
 }
 

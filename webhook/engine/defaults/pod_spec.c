@@ -94,9 +94,9 @@ static const pq_shape volume = {
         PQ_NESTED("emptyDir", PQ_SHAPE(PQ_QUANTITY("sizeLimit"))),
         PQ_NESTED("hostPath", PQ_SHAPE(PQ_TEXT_OR("type", ""))),
         PQ_NESTED("projected",
-                  PQ_SHAPE(PQ_INT_OR("defaultMode", FILE_MODE), PQ_NESTED("sources", &projection))),
+                  PQ_SHAPE(PQ_INT_OR("defaultMode", FILE_MODE), PQ_LIST_OR_NULL("sources", &projection))),
         PQ_NESTED("ephemeral", PQ_SHAPE(PQ_NESTED("volumeClaimTemplate", &claim_template))),
-        PQ_NESTED("csi", PQ_SHAPE(PQ_VERBATIM("readOnly"), PQ_KEEP_EMPTY("fsType"),
+        PQ_NESTED("csi", PQ_SHAPE(PQ_NESTED("readOnly", NULL), PQ_KEEP_EMPTY("fsType"),
                                   PQ_STRINGS("volumeAttributes"))),
         PQ_NESTED("iscsi", PQ_SHAPE(PQ_TEXT_OR("iscsiInterface", "default"), PQ_INT_OR("lun", 0),
                                     PQ_OMIT_ZERO("chapAuthDiscovery"),
@@ -104,9 +104,12 @@ static const pq_shape volume = {
         PQ_NESTED("rbd", PQ_SHAPE(PQ_TEXT_OR("pool", "rbd"), PQ_TEXT_OR("user", "admin"),
                                   PQ_TEXT_OR("keyring", "/etc/ceph/keyring"))),
         PQ_NESTED("azureDisk",
-                  PQ_SHAPE(PQ_TEXT_OR("cachingMode", "ReadWrite"), PQ_TEXT_OR("fsType", "ext4"),
+                  PQ_SHAPE(PQ_TEXT_OR("cachingMode", "ReadWrite"), PQ_EMPTY_OR("fsType", "ext4"),
                            PQ_BOOL_OR("readOnly", false), PQ_TEXT_OR("kind", "Shared")))),
     finish_volume};
+
+static const pq_shape node_affinity = {PQ_FIELDS(PQ_NESTED(
+    "preferredDuringSchedulingIgnoredDuringExecution", PQ_SHAPE(PQ_STRUCT("preference", NULL))))};
 
 /* `serviceAccount` is the old name of `serviceAccountName`, and the two are kept equal. */
 static void finish_pod_spec(pq_arena *arena, const pq_value *spec)
@@ -129,6 +132,7 @@ const pq_shape pq_pod_spec_shape = {
               PQ_TEXT_OR("schedulerName", "default-scheduler"), PQ_STRINGS("nodeSelector"),
               PQ_OMIT_ZERO("hostNetwork"), PQ_OMIT_ZERO("hostPID"), PQ_OMIT_ZERO("hostIPC"),
               PQ_NESTED("resources", &resources), PQ_QUANTITIES("overhead"),
+PQ_NESTED("affinity", PQ_SHAPE(PQ_NESTED("nodeAffinity", &node_affinity))),
               PQ_NESTED("dnsConfig", PQ_SHAPE(PQ_NESTED("options", PQ_SHAPE(PQ_KEEP_EMPTY("value")))))),
     finish_pod_spec};
 

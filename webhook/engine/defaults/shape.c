@@ -8,7 +8,7 @@
 
 static const pq_shape anywhere = {PQ_FIELDS(
     PQ_STRINGS("matchLabels"), PQ_STRINGS("labels"), PQ_STRINGS("annotations"),
-    PQ_STRINGS("options"), PQ_OMIT_ZERO("readOnly"), PQ_OMIT_ZERO("partition"))};
+    PQ_STRINGS("options"), PQ_OMIT_ZERO("readOnly"), PQ_OMIT_ZERO("partition"), PQ_OMIT_ZERO("generation"), PQ_OMIT_ZERO("number"))};
 
 static const pq_field plain = {.form = PQ_FORM_PLAIN}, verbatim = {.form = PQ_FORM_VERBATIM};
 
@@ -206,7 +206,7 @@ const pq_value *pq_fill_map(pq_arena *arena, const pq_value *map, const char *ke
 void pq_fill_list(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item)
 {
     if (item && !pq_get(map, key))
-        pq_append(arena, map, key, pq_value_copy(arena, item));
+        pq_append(arena, map, key, item);
 }
 
 void pq_fill_from(pq_arena *arena, const pq_value *map, const char *key, const pq_value *source)
@@ -228,15 +228,21 @@ void pq_fill_from(pq_arena *arena, const pq_value *map, const char *key, const p
         replace_entries(arena, target, changed.entries, changed.count);
 }
 
-void pq_append(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item)
+void pq_append_all(pq_arena *arena, const pq_value *map, const char *key, const pq_values *added)
 {
     const pq_value *old = pq_get(map, key);
     pq_values items = {0};
 
-    if (!pq_is(map, PQ_MAP) || (old && old->kind != PQ_LIST))
+    if (!added->count || !pq_is(map, PQ_MAP) || (old && old->kind != PQ_LIST))
         return;
     PQ_EACH_ITEM (kept, old)
         PQ_PUSH(arena, items, *kept);
-    PQ_PUSH(arena, items, item);
+    for (size_t i = 0; i < added->count; i++)
+        PQ_PUSH(arena, items, added->items[i]);
     pq_map_put(arena, map, pq_str_of(key), pq_list(arena, items.items, items.count));
+}
+
+void pq_append(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item)
+{
+    pq_append_all(arena, map, key, &(pq_values){&item, 1, 1});
 }

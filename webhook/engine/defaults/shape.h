@@ -50,6 +50,8 @@ struct pq_shape {
 #define PQ_TEXT_OR(name, text) {PQ_KEY(name), PQ_FORM_PLAIN, NULL, PQ_TEXT_VALUE(text)}
 #define PQ_INT_OR(name, number) {PQ_KEY(name), PQ_FORM_PLAIN, NULL, PQ_INT_VALUE(number)}
 #define PQ_NONZERO_OR(name, number) {PQ_KEY(name), PQ_FORM_OMIT_ZERO, NULL, PQ_INT_VALUE(number)}
+#define PQ_EMPTY_OR(name, text) {PQ_KEY(name), PQ_FORM_KEEP_EMPTY, NULL, PQ_TEXT_VALUE(text)}
+#define PQ_LIST_OR_NULL(name, shape) {PQ_KEY(name), PQ_FORM_PLAIN, (shape), &pq_null_value}
 #define PQ_BOOL_OR(name, truth) {PQ_KEY(name), PQ_FORM_PLAIN, NULL, &pq_##truth##_value}
 
 #define PQ_FIELDS(...) \
@@ -64,7 +66,7 @@ void pq_shape_apply(pq_arena *arena, const pq_shape *shape, const pq_value *map)
 
 /* For `finish`. Each does nothing, and gives NULL, if `map` is no map. */
 
-/* Adds a member unless there is one, and returns the member. `value` must be a scalar or fresh. */
+/* Adds a copy of `value` unless `key` is there, and returns the member. */
 const pq_value *pq_fill(pq_arena *arena, const pq_value *map, const char *key,
                         const pq_value *value);
 const pq_value *pq_fill_text(pq_arena *arena, const pq_value *map, const char *key,
@@ -78,7 +80,8 @@ void pq_fill_list(pq_arena *arena, const pq_value *map, const char *key, const p
 /* Adds the scalar members of `source` to the map at `key`, which is made if `source` has any. */
 void pq_fill_from(pq_arena *arena, const pq_value *map, const char *key, const pq_value *source);
 
-/* Appends a fresh node to the list at `key`, which is made if it is absent. */
+/* Append copies to the list at `key`, which is made if it is absent. */
+void pq_append_all(pq_arena *arena, const pq_value *map, const char *key, const pq_values *added);
 void pq_append(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item);
 
 #define PQ_EACH_ITEM(item, list)                                                                   \

@@ -147,16 +147,12 @@ static void finish_job(pq_arena *arena, const pq_value *job)
         PQ_EACH_ITEM (condition, conditions)
             pq_fill_text(arena, *condition, "status", "True");
     }
-    /* The Job shares its template's label map, so it gains the generated labels only if that
-     * map was there before them. */
-    bool had_labels = pq_dig(spec, "template.metadata.labels");
     if (!pq_is_true(pq_fill(arena, spec, "manualSelector", &pq_false_value)))
         generate_job_selector(arena, job);
-    if (had_labels)
-        inherit_labels(arena, job);
+    inherit_labels(arena, job);
 }
 
-static const pq_shape job_spec = {PQ_FIELDS(TEMPLATE)};
+static const pq_shape job_spec = {PQ_FIELDS(TEMPLATE, PQ_NESTED("podFailurePolicy", PQ_SHAPE(PQ_LIST_OR_NULL("rules", NULL))))};
 
 const pq_shape pq_job_shape = {PQ_FIELDS(PQ_STRUCT("spec", &job_spec), PQ_STRUCT("status", NULL)),
                                finish_job};

@@ -1,0 +1,94 @@
+/* `pratique lint`: every mistake in policies, settings and tests, in one run. */
+#include "cli/commands.h"
+#include "cli/workbench.h"
+#include "policy/set.h"
+
+#include <time.h>
+
+static void warn_of_policy(pq_diag *diag, const pq_policy *policy)
+{
+    const char *name = pq_str_quote(diag->arena, policy->name);
+
+    if (policy->bindings.count && policy->bindings.items[0].implied)
+        pq_diag_warn(diag, policy->place,
+                     "%s is unbound: check and test apply it as Deny, but serve does not run it; "
+                     "add a ValidatingAdmissionPolicyBinding",
+                     name);
+    for (size_t i = 0; i < policy->exceptions.count; i++) {
+        const pq_exception *exception = &policy->exceptions.items[i];
+
+        if (exception->ends <= time(NULL))
+            pq_diag_warn(diag, exception->place,
+                         "this exception to %s has expired; remove it, or move its date", name);
+    }
+}
+
+static void print_json(const pq_workbench *bench, size_t warnings)
+{
+    pq_buf out = {.arena = bench->arena};
+
+    pq_buf_add_text(&out, "{\"problems\":[");
+    for (size_t i = 0; i < bench->diag.problems.count; i++) {
+        const pq_problem *problem = &bench->diag.problems.items[i];
+
+        pq_buf_format(&out, "%s\n{\"severity\":\"%s\",\"file\":", i ? "," : "",
+                      problem->is_warning ? "warning" : "error");
+        pq_buf_add_json(&out, pq_str_of(problem->place.file));
+        pq_buf_format(&out, ",\"line\":%u,\"column\":%u,\"message\":", problem->place.line,
+                      problem->place.column);
+        pq_buf_add_json(&out, problem->message);
+        pq_buf_add_byte(&out, '}');
+    }
+    pq_buf_format(&out,
+                  "],\n\"summary\":{\"policies\":%zu,\"settings\":%zu,\"cases\":%zu,\"errors\":%zu,"
+                  "\"warnings\":%zu}}",
+                  bench->own_policies, bench->settings, bench->cases.count, bench->diag.errors,
+                  warnings);
+    puts(pq_buf_text(&out).ptr);
+}
+
+static void print_count(size_t count, const char *one, const char *many, const char *after)
+{
+    printf("%zu %s%s", count, count == 1 ? one : many, after);
+}
+
+static void print_text(const pq_workbench *bench, size_t warnings)
+{
+    pq_diag_print(&bench->diag, stdout);
+    print_count(bench->diag.errors, "error", "errors", ", ");
+    print_count(warnings, "warning", "warnings", " in ");
+    print_count(bench->own_policies, "policy", "policies", ", ");
+    print_count(bench->settings, "Settings document", "Settings documents", " and ");
+    print_count(bench->cases.count, "test case", "test cases", "\n");
+}
+
+static int report(pq_workbench *bench, const pq_options *options)
+{
+    for (size_t i = 0; bench->set && i < bench->set->policies.count; i++)
+        warn_of_policy(&bench->diag, &bench->set->policies.items[i]);
+    pq_workbench_sort_problems(bench);
+
+    size_t warnings = bench->diag.problems.count - bench->diag.errors;
+    if (options->output == PQ_OUTPUT_JSON)
+        print_json(bench, warnings);
+    else
+        print_text(bench, warnings);
+    if (bench->unreadable)
+        return PQ_EXIT_TROUBLE;
+    return bench->diag.errors || (options->strict && warnings) ? PQ_EXIT_FINDINGS : PQ_EXIT_CLEAN;
+}
+
+int pq_command_lint(const pq_options *options)
+{
+    pq_strs builtin = {&PQ_STR(PQ_BUILTIN), 1, 1};
+    bool has_paths = options->arguments.count || options->policies.count;
+    pq_workbench bench = pq_workbench_load(options, has_paths ? &options->arguments : &builtin);
+    int status = PQ_EXIT_TROUBLE;
+
+    if (bench.own_policies || bench.settings || bench.tests || bench.diag.errors)
+        status = report(&bench, options);
+    else
+        fputs("pratique lint: no policies, settings or tests found\n", stderr);
+    pq_workbench_free(&bench);
+    return status;
+}
