@@ -1,0 +1,81 @@
+# A Policy, Settings and Test that between them use every key, for test_schemas.py.
+apiVersion: pratique/v1
+kind: Policy
+metadata: {name: every-key}
+spec:
+  description: Pods have a team.
+  incident: Nobody could be paged.
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    resourceRules:
+    - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [UPDATE], resourceNames: [web], scope: "*"}
+    excludeResourceRules:
+    - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [DELETE]}
+    namespaceSelector: {matchLabels: {tier: production}}
+    objectSelector:
+      matchExpressions: [{key: app, operator: In, values: [web]}, {key: skip, operator: DoesNotExist}]
+  matchConditions: [{name: always, expression: "true"}]
+  params: {teams: [shop], writers: [admin], more: []}
+  paramConstraints:
+    teams: {items: string, enum: [shop, search]}
+    more: {keys: [apiGroup, resource], requiredKeys: [resource]}
+  trustedWriters: [writers]
+  extraResources: more
+  facts:
+    rota: {apiVersion: v1, resource: configmaps, namespace: ops, name: rota, keep: [data]}
+  variables: [{name: one, expression: "1"}]
+  validations:
+  - name: team
+    description: A Pod names its team.
+    forEach: {item: "[1]"}
+    let: {two: "2"}
+    when: "true"
+    expression: has(object.metadata.labels.team)
+    field: object.metadata.labels.?team
+    identity: object.metadata.name
+    message: no team
+    messageExpression: "'no team'"
+    hint: add one
+    hintExpression: "'add one'"
+    action: deny
+  - {name: computed, expression: "true", actionExpression: "'warn'"}
+---
+apiVersion: pratique/v1
+kind: Settings
+metadata: {name: every-key}
+spec:
+  policies:
+    every-key:
+      action: warn
+      params: {teams: [search]}
+      tolerateExisting: true
+      tolerateExistingUntil: "2999-01-01"
+      exceptions:
+      - {namespaces: [old-*], names: [db], kinds: [Pod], users: [ci], rules: [team], reason: moving, expires: "2999-01-01"}
+---
+apiVersion: pratique/v1
+kind: Test
+metadata: {name: every-key}
+spec:
+  policy: every-key
+  facts: [{apiVersion: v1, kind: ConfigMap}]
+  cases:
+  - name: update
+    why: It has no team.
+    operation: UPDATE
+    resource: pods
+    subResource: status
+    user: developer
+    groups: [developers]
+    object: {apiVersion: v1, kind: Pod}
+    oldObject: {apiVersion: v1, kind: Pod}
+    facts: [{apiVersion: v1, kind: ConfigMap}]
+    withoutFacts: true
+    params: {teams: [shop]}
+    expect: warn
+    policy: every-key
+    rule: team
+    field: metadata.labels.team
+    message: no team
+  - {name: delete, operation: DELETE, oldObject: {apiVersion: v1, kind: Pod}, expect: allow}
