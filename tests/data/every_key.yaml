@@ -21,6 +21,7 @@ spec:
     teams: {items: string, enum: [shop, search]}
     more: {keys: [apiGroup, resource], requiredKeys: [resource]}
   trustedWriters: [writers]
+  tolerateAnyOwner: false
   extraResources: more
   facts:
     rota: {apiVersion: v1, resource: configmaps, namespace: ops, name: rota, keep: [data]}

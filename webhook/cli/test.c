@@ -73,7 +73,7 @@ static int run_cases(session *s, const pq_options *options)
 int pq_command_test(const pq_options *options)
 {
     pq_strs here = {&PQ_STR("."), 1, 1};
-    session s = {pq_workbench_load(options, options->arguments.count ? &options->arguments : &here)};
+    session s = {pq_workbench_load(options, options->arguments.count ? &options->arguments : &here, true)};
     int status = PQ_EXIT_TROUBLE;
 
     read_facts(&s, &options->facts);

@@ -13,8 +13,24 @@ typedef struct {
 
 typedef PQ_VECTOR(test_document) test_documents;
 
+/* Such as a Helm template: it cannot be parsed, and nothing in it suggests a policy or a test. */
+static bool is_foreign(const pq_file *file)
+{
+    pq_arena *scratch = pq_arena_new(0);
+    pq_diag ignored = {.arena = scratch};
+    pq_values documents = {0};
+    pq_str text;
+    bool foreign = !file->named && pq_file_decode(scratch, file->path, file->bytes, &text, &ignored) &&
+                   pq_str_find(text, PQ_STR("pratique/v")) == PQ_NOT_FOUND &&
+                   pq_str_find(text, PQ_STR("ValidatingAdmissionPolicy")) == PQ_NOT_FOUND &&
+                   !pq_documents_parse(scratch, file->path, text, &documents, &ignored);
+
+    pq_arena_free(scratch);
+    return foreign;
+}
+
 /* A file may be reached twice, as in `pratique test --policies policies .`. */
-static void add_files(pq_workbench *bench, pq_str path, pq_strs *seen)
+static void add_files(pq_workbench *bench, pq_str path, bool skips_foreign, pq_strs *seen)
 {
     pq_files found = {0};
 
@@ -24,7 +40,7 @@ static void add_files(pq_workbench *bench, pq_str path, pq_strs *seen)
         char real[PATH_MAX];
         pq_str identity = pq_str_of(realpath(found.items[i].path, real) ? real : found.items[i].path);
 
-        if (pq_strs_contain(seen, identity))
+        if (pq_strs_contain(seen, identity) || (skips_foreign && is_foreign(&found.items[i])))
             continue;
         PQ_PUSH(bench->arena, *seen, pq_str_copy(bench->arena, identity));
         PQ_PUSH(bench->arena, bench->files, found.items[i]);
@@ -83,7 +99,7 @@ static void load_case_sets(pq_workbench *bench)
     }
 }
 
-pq_workbench pq_workbench_load(const pq_options *options, const pq_strs *paths)
+pq_workbench pq_workbench_load(const pq_options *options, const pq_strs *paths, bool skips_foreign)
 {
     pq_arena *arena = pq_arena_new(0);
     pq_workbench bench = {arena, {.arena = arena}};
@@ -91,21 +107,15 @@ pq_workbench pq_workbench_load(const pq_options *options, const pq_strs *paths)
     pq_strs seen = {0};
 
     for (size_t i = 0; i < options->policies.count; i++)
-        add_files(&bench, options->policies.items[i], &seen);
+        add_files(&bench, options->policies.items[i], false, &seen);
     for (size_t i = 0; i < paths->count; i++)
-        add_files(&bench, paths->items[i], &seen);
+        add_files(&bench, paths->items[i], skips_foreign, &seen);
     for (size_t i = 0; i < bench.files.count; i++)
         take_stock(&bench, &bench.files.items[i], &tests);
     if (!bench.own_policies)
-        add_files(&bench, PQ_STR(PQ_BUILTIN), &seen);
+        add_files(&bench, PQ_STR(PQ_BUILTIN), false, &seen);
 
-    /* With a diag of its own: it gives no set once its diag holds any error. */
-    pq_diag loading = {.arena = arena};
-    bench.set = pq_policy_set_load(&bench.files, &loading);
-    for (size_t i = 0; i < loading.problems.count; i++)
-        PQ_PUSH(arena, bench.diag.problems, loading.problems.items[i]);
-    bench.diag.errors += loading.errors;
-
+    bench.set = pq_policy_set_load(&bench.files, &bench.diag);
     bench.tests = tests.count;
     for (size_t i = 0; i < tests.count; i++)
         pq_test_read(arena, tests.items[i].file, tests.items[i].document, bench.set, &bench.cases,

@@ -37,10 +37,8 @@ static pq_str read_required_text(pq_reader *reader, const pq_value *map, const c
 
 static void check_object(pq_reader *reader, const pq_value *object)
 {
-    if (!pq_is(object, PQ_MAP)) {
-        pq_read_fail(reader, object, "expected an object, with apiVersion and kind");
+    if (!pq_read_expect(reader, object, PQ_MAP))
         return;
-    }
     read_required_text(reader, object, "apiVersion");
     read_required_text(reader, object, "kind");
 }
@@ -77,11 +75,6 @@ static const pq_value *read_policy_name(suite *s, const pq_value *map)
     return name;
 }
 
-static bool is_given(const pq_value *map, const char *key)
-{
-    return pq_get(map, key) && !pq_is(pq_get(map, key), PQ_NULL);
-}
-
 static void read_objects(pq_reader *reader, const pq_value *node, pq_test_case *test)
 {
     static const char *const names[] = {"CREATE", "UPDATE", "DELETE", "CONNECT", NULL};
@@ -90,7 +83,7 @@ static void read_objects(pq_reader *reader, const pq_value *node, pq_test_case *
     test->operation = index < 0 ? PQ_CREATE : pq_operation_named(pq_str_of(names[index]));
     test->object = read_object(reader, node, "object");
     test->old_object = read_object(reader, node, "oldObject");
-    if (index < 0 && is_given(node, "operation"))
+    if (index < 0 && pq_read_given(node, "operation"))
         return;
     if (test->operation != PQ_DELETE)
         pq_read_require(reader, node, "object");
@@ -121,7 +114,8 @@ static void read_resource(pq_reader *reader, const pq_value *node, pq_test_case 
         return;
     test->api_version = pq_str_slice(text, 0, slash);
     test->resource = pq_str_slice(text, slash + 1, text.len);
-    if (!is_version(pq_str_cut(test->api_version, '/', &group, &version) ? version : group))
+    pq_split_api_version(test->api_version, &group, &version);
+    if (!is_version(version))
         pq_read_fail(reader, pq_get(node, "resource"),
                      "write a resource as \"deployments\" or \"apps/v1/deployments\", and a "
                      "subresource in subResource");
@@ -160,7 +154,7 @@ static void read_expectation(suite *s, const pq_value *node, pq_test_case *test)
     test->message = pq_read_text(reader, node, "message");
     check_rule_name(s, rule, test->policy);
     for (size_t i = 0; i < PQ_COUNT(finding_keys); i++)
-        if (test->expectation == PQ_EXPECT_ALLOW && is_given(node, finding_keys[i]))
+        if (test->expectation == PQ_EXPECT_ALLOW && pq_read_given(node, finding_keys[i]))
             pq_read_fail(reader, pq_get(node, finding_keys[i]),
                          "\"expect: allow\" means that there is no finding; remove %s",
                          finding_keys[i]);
@@ -234,18 +228,16 @@ static void read_cases(suite *s, const pq_value *spec, pq_test_cases *cases)
 void pq_test_read(pq_arena *arena, const char *file, const pq_value *document,
                   const pq_policy_set *set, pq_test_cases *cases, pq_diag *diag)
 {
-    static const char *const keys[] = {"apiVersion", "kind", "metadata", "spec", NULL};
-    static const char *const spec_keys[] = {"policy", "facts", "cases", NULL};
     suite s = {{arena, diag, file}, set};
 
-    pq_read_keys(&s.reader, document, keys);
+    pq_read_keys(&s.reader, document, PQ_NAMES("apiVersion", "kind", "metadata", "spec"));
     pq_read_require(&s.reader, document, "metadata");
     const pq_value *metadata = pq_read_field(&s.reader, document, "metadata", PQ_MAP);
     if (metadata)
         s.name = read_required_text(&s.reader, metadata, "name");
 
     const pq_value *spec = pq_get(document, "spec");
-    if (!pq_read_require(&s.reader, document, "spec") || !pq_read_keys(&s.reader, spec, spec_keys))
+    if (!pq_read_require(&s.reader, document, "spec") || !pq_read_keys(&s.reader, spec, PQ_NAMES("policy", "facts", "cases")))
         return;
     s.policy = read_policy_name(&s, spec);
     read_facts(&s.reader, spec, &s.facts);
