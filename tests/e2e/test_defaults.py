@@ -159,7 +159,7 @@ def test_every_built_in_kind_has_its_resource_and_scope():
         named = {"apiVersion": api_version, "kind": row["kind"], "metadata": {"name": "a", "namespace": "shop"}}
         unnamed = named | {"metadata": {"name": "a"}}
         question = "[request.resource.resource, request.?namespace.orValue('')]"
-        expected = ["shop", "default"] if row["namespaced"] else ["", ""]
+        expected = ["shop", "default"] if row["namespaced"] else ["a" if row["kind"] == "Namespace" else ""] * 2
         assert [evaluate(question, named), evaluate(question, unnamed)] == [[row["name"], ns] for ns in expected], row
 
 
