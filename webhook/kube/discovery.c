@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "kube/api.h"
 
-struct pq_lookup {
+struct pq_finder {
     pq_arena *arena;
     pq_client *client;
     const pq_source *source;
@@ -30,23 +30,23 @@ pq_strs pq_group_versions(pq_arena *arena, const pq_value *group, pq_str first)
     return versions;
 }
 
-static void ask(pq_lookup *lookup, pq_str version, void (*done)(void *, const pq_reply *))
+static void ask(pq_finder *finder, pq_str version, void (*done)(void *, const pq_reply *))
 {
     pq_call_options options = {
-        .path = pq_group_path(lookup->arena, lookup->source->group, version),
-        .urgent = lookup->deadline_ms != 0,
+        .path = pq_group_path(finder->arena, finder->source->group, version),
+        .urgent = finder->deadline_ms != 0,
         .timeout_ms =
-            lookup->deadline_ms ? lookup->deadline_ms - pq_clock_ms() : PQ_DISCOVERY_TIMEOUT_MS,
+            finder->deadline_ms ? finder->deadline_ms - pq_clock_ms() : PQ_DISCOVERY_TIMEOUT_MS,
         .done = done,
-        .context = lookup,
+        .context = finder,
     };
-    lookup->call = pq_client_send(lookup->client, &options);
+    finder->call = pq_client_send(finder->client, &options);
 }
 
-static void conclude(pq_lookup *lookup, pq_discovery discovery)
+static void conclude(pq_finder *finder, pq_discovery discovery)
 {
-    lookup->done(lookup->context, &discovery);
-    pq_arena_free(lookup->arena);
+    finder->done(finder->context, &discovery);
+    pq_arena_free(finder->arena);
 }
 
 static const pq_value *find_resource(const pq_source *source, const pq_value *resources)
@@ -63,69 +63,69 @@ static const pq_value *find_resource(const pq_source *source, const pq_value *re
     return NULL;
 }
 
-static pq_discovery found_at(const pq_lookup *lookup, const pq_value *resource, pq_reply reply)
+static pq_discovery found_at(const pq_finder *finder, const pq_value *resource, pq_reply reply)
 {
-    pq_str version = lookup->versions.items[lookup->asked - 1];
+    pq_str version = finder->versions.items[finder->asked - 1];
     pq_str name = pq_text(pq_get(resource, "name"));
     pq_scope scope = pq_is_true(pq_get(resource, "namespaced")) ? PQ_NAMESPACED : PQ_CLUSTER_SCOPE;
 
-    if (pq_str_equal(version, lookup->source->version))
+    if (pq_str_equal(version, finder->source->version))
         return (pq_discovery){PQ_SERVED, name, scope, reply};
     reply.error = pq_str_format(reply.arena, "the cluster serves %.*s at %s, but not at %.*s",
-                                PQ_FMT(name), version.ptr, PQ_FMT(lookup->source->version));
+                                PQ_FMT(name), version.ptr, PQ_FMT(finder->source->version));
     return (pq_discovery){PQ_SERVED_OTHERWISE, .reply = reply};
 }
 
 static void on_version(void *context, const pq_reply *reply)
 {
-    pq_lookup *lookup = context;
-    const pq_value *resource = find_resource(lookup->source, pq_get(reply->document, "resources"));
+    pq_finder *finder = context;
+    const pq_value *resource = find_resource(finder->source, pq_get(reply->document, "resources"));
 
     if (reply->error.len && reply->status != 404)
-        conclude(lookup, (pq_discovery){PQ_LOOKUP_FAILED, .reply = *reply});
+        conclude(finder, (pq_discovery){PQ_LOOKUP_FAILED, .reply = *reply});
     else if (resource)
-        conclude(lookup, found_at(lookup, resource, *reply));
-    else if (lookup->asked < lookup->versions.count)
-        ask(lookup, lookup->versions.items[lookup->asked++], on_version);
+        conclude(finder, found_at(finder, resource, *reply));
+    else if (finder->asked < finder->versions.count)
+        ask(finder, finder->versions.items[finder->asked++], on_version);
     else
-        conclude(lookup, (pq_discovery){PQ_NOT_SERVED, .reply = *reply});
+        conclude(finder, (pq_discovery){PQ_NOT_SERVED, .reply = *reply});
 }
 
 static void on_group(void *context, const pq_reply *reply)
 {
-    pq_lookup *lookup = context;
+    pq_finder *finder = context;
 
     if (reply->error.len) {
         pq_service service = reply->status == 404 ? PQ_NOT_SERVED : PQ_LOOKUP_FAILED;
-        conclude(lookup, (pq_discovery){service, .reply = *reply});
+        conclude(finder, (pq_discovery){service, .reply = *reply});
         return;
     }
-    lookup->versions = pq_group_versions(lookup->arena, reply->document, lookup->source->version);
-    if (!lookup->versions.count)
-        PQ_PUSH(lookup->arena, lookup->versions, lookup->source->version);
-    ask(lookup, lookup->versions.items[lookup->asked++], on_version);
+    finder->versions = pq_group_versions(finder->arena, reply->document, finder->source->version);
+    if (!finder->versions.count)
+        PQ_PUSH(finder->arena, finder->versions, finder->source->version);
+    ask(finder, finder->versions.items[finder->asked++], on_version);
 }
 
-pq_lookup *pq_lookup_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
+pq_finder *pq_finder_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
                            pq_discovered *done, void *context)
 {
     pq_arena *arena = pq_arena_new(0);
-    pq_lookup *lookup = PQ_NEW(arena, pq_lookup);
+    pq_finder *finder = PQ_NEW(arena, pq_finder);
 
-    *lookup = (pq_lookup){arena, client, source, deadline_ms, done, context};
+    *finder = (pq_finder){arena, client, source, deadline_ms, done, context};
     if (source->group.len) {
-        ask(lookup, PQ_STR(""), on_group);
+        ask(finder, PQ_STR(""), on_group);
     } else {
-        PQ_PUSH(arena, lookup->versions, PQ_STR("v1"));
-        ask(lookup, lookup->versions.items[lookup->asked++], on_version);
+        PQ_PUSH(arena, finder->versions, PQ_STR("v1"));
+        ask(finder, finder->versions.items[finder->asked++], on_version);
     }
-    return lookup;
+    return finder;
 }
 
-void pq_lookup_cancel(pq_lookup *lookup)
+void pq_finder_cancel(pq_finder *finder)
 {
-    if (!lookup)
+    if (!finder)
         return;
-    pq_call_cancel(lookup->call);
-    pq_arena_free(lookup->arena);
+    pq_call_cancel(finder->call);
+    pq_arena_free(finder->arena);
 }

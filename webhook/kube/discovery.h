@@ -6,7 +6,7 @@
 
 #define PQ_DISCOVERY_TIMEOUT_MS 10000
 
-typedef struct pq_lookup pq_lookup;
+typedef struct pq_finder pq_finder;
 
 typedef enum {
     PQ_SERVED,
@@ -26,10 +26,10 @@ typedef struct {
 typedef void pq_discovered(void *context, const pq_discovery *discovery);
 
 /* Looks for the source's resource, or else for its kind. It borrows the source. With `deadline_ms`
- * the calls are urgent and end by then. `done` is called when the lookup no longer exists. */
-pq_lookup *pq_lookup_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
+ * the calls are urgent and end by then. `done` is called when the finder no longer exists. */
+pq_finder *pq_finder_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
                            pq_discovered *done, void *context);
-void pq_lookup_cancel(pq_lookup *lookup); /* accepts NULL */
+void pq_finder_cancel(pq_finder *finder); /* accepts NULL */
 
 /* The versions in an APIGroup, with `first` at the front if it is among them. */
 pq_strs pq_group_versions(pq_arena *arena, const pq_value *group, pq_str first);

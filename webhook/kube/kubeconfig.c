@@ -140,40 +140,17 @@ static void read_cluster(section *cluster, pq_cluster_settings *settings)
                 "insecure-skip-tls-verify contradicts the certificate authority; remove one");
 }
 
-static void add_member(pq_buf *out, const char *key, pq_str text)
+/* The cluster's extension for plugins, or NULL. */
+static const pq_value *plugin_config(const section *cluster)
 {
-    if (!text.len)
-        return;
-    pq_buf_format(out, "\"%s\":", key);
-    pq_buf_add_json(out, text);
-    pq_buf_add_byte(out, ',');
-}
-
-/* What a plugin with provideClusterInfo is told. */
-static pq_str describe_cluster(const section *cluster, const pq_cluster_settings *settings)
-{
-    pq_arena *arena = cluster->reader.arena;
     const pq_value *extensions = pq_get(cluster->map, "extensions");
-    const pq_value *config = NULL;
-    pq_buf out = {.arena = arena};
-    pq_str authority = {0};
 
-    pq_material_load(arena, &settings->authority, &authority, cluster->reader.diag);
-    for (size_t i = 0; pq_is(extensions, PQ_LIST) && i < pq_count(extensions); i++)
-        if (pq_is_text(pq_get(pq_items(extensions)[i], "name"),
-                       "client.authentication.k8s.io/exec"))
-            config = pq_get(pq_items(extensions)[i], "extension");
-    pq_buf_add_byte(&out, '{');
-    add_member(&out, "server", settings->server);
-    add_member(&out, "tls-server-name", settings->server_name);
-    add_member(&out, "proxy-url", settings->proxy);
-    add_member(&out, "certificate-authority-data", pq_base64_encode(arena, authority));
-    if (settings->insecure)
-        pq_buf_add_text(&out, "\"insecure-skip-tls-verify\":true,");
-    pq_buf_add_text(&out, "\"config\":");
-    pq_json_write(&out, config ? config : &pq_null_value);
-    pq_buf_add_byte(&out, '}');
-    return pq_buf_text(&out);
+    for (size_t i = 0; pq_is(extensions, PQ_LIST) && i < pq_count(extensions); i++) {
+        const pq_value *entry = pq_items(extensions)[i];
+        if (pq_is_text(pq_get(entry, "name"), "client.authentication.k8s.io/exec"))
+            return pq_get(entry, "extension");
+    }
+    return NULL;
 }
 
 static void read_plugin(section *exec, pq_plugin *plugin)
@@ -255,8 +232,10 @@ static void read_user(section *user, const section *cluster, pq_cluster_settings
     section exec = {user->reader, pq_read_field(&user->reader, user->map, "exec", PQ_MAP)};
     if (exec.map) {
         read_plugin(&exec, &settings->plugin);
+        const pq_value *config = plugin_config(cluster);
         if (flag_at(&exec, "provideClusterInfo"))
-            settings->plugin.cluster_info = describe_cluster(cluster, settings);
+            settings->plugin.cluster_config =
+                pq_json_text(user->reader.arena, config ? config : &pq_null_value);
     } else if (pq_count(pq_get(user->map, "auth-provider"))) {
         fail_at(user, "auth-provider",
                 "auth-provider is not supported; use an exec plugin such as kubelogin or "

@@ -23,9 +23,9 @@ typedef struct {
     pq_mirror_view *seen; /* copies for pq_live_status, under the lock */
 } following;
 
-typedef TAILQ_HEAD(, pq_inquiry) inquiries;
+typedef TAILQ_HEAD(, pq_query) queries;
 
-/* What an inquiry's `owner` points at. */
+/* What a query's `owner` points at. */
 typedef struct {
     pq_live *live;
     pq_answered *done;
@@ -39,10 +39,10 @@ struct pq_live {
 
     pthread_mutex_t lock; /* guards the next four; only the thread changes `current` */
     following *next, *current;
-    inquiries asked;
+    queries asked;
     size_t in_flight;
 
-    inquiries started;
+    queries started;
     int64_t debut_ms; /* when `current` goes live at the latest; 0 once it has */
     int64_t published_ms;
     uint64_t published_changes;
@@ -141,30 +141,30 @@ static int64_t consider_publishing(pq_live *live)
     return INT64_MAX;
 }
 
-static void on_answer(pq_inquiry *inquiry, pq_answer answer)
+static void on_answer(pq_query *query, pq_answer answer)
 {
-    const asker *who = inquiry->owner;
+    const asker *who = query->owner;
     pq_live *live = who->live;
 
-    TAILQ_REMOVE(&live->started, inquiry, link);
+    TAILQ_REMOVE(&live->started, query, link);
     pthread_mutex_lock(&live->lock);
     live->in_flight--;
     pthread_mutex_unlock(&live->lock);
     who->done(who->context, answer);
-    pq_inquiry_free(inquiry);
+    pq_query_free(query);
 }
 
 /* Moves the oldest new question to those that are started. NULL if there is none. */
-static pq_inquiry *take_question(pq_live *live)
+static pq_query *take_question(pq_live *live)
 {
     pthread_mutex_lock(&live->lock);
-    pq_inquiry *inquiry = TAILQ_FIRST(&live->asked);
-    if (inquiry) {
-        TAILQ_REMOVE(&live->asked, inquiry, link);
-        TAILQ_INSERT_TAIL(&live->started, inquiry, link);
+    pq_query *query = TAILQ_FIRST(&live->asked);
+    if (query) {
+        TAILQ_REMOVE(&live->asked, query, link);
+        TAILQ_INSERT_TAIL(&live->started, query, link);
     }
     pthread_mutex_unlock(&live->lock);
-    return inquiry;
+    return query;
 }
 
 /* Returns when the next step is due. */
@@ -179,9 +179,9 @@ static int64_t step(pq_live *live)
     if (next)
         adopt(live, next);
 
-    for (pq_inquiry *inquiry; (inquiry = take_question(live));) {
-        pq_mirror **known = mirror_of(live->current, inquiry->question.source);
-        pq_inquiry_start(inquiry, live->client, known ? *known : NULL);
+    for (pq_query *query; (query = take_question(live));) {
+        pq_mirror **known = mirror_of(live->current, query->question.source);
+        pq_query_start(query, live->client, known ? *known : NULL);
     }
     for (size_t i = 0; i < source_count(live->current); i++)
         due = pq_earlier(due, pq_mirror_tick(live->current->mirrors[i]));
@@ -200,7 +200,7 @@ static void *run(void *context)
     while (!pq_client_interrupted(live->client))
         pq_client_run(live->client, step(live));
     /* An answer's callback may ask again, so look for new questions until none is left. */
-    for (pq_inquiry *open; (open = TAILQ_FIRST(&live->started)) || (open = take_question(live));)
+    for (pq_query *open; (open = TAILQ_FIRST(&live->started)) || (open = take_question(live));)
         open->done(open, (pq_answer){PQ_ANSWER_FAILED, PQ_STR("the server is shutting down")});
     return NULL;
 }
@@ -243,25 +243,25 @@ void pq_live_follow(pq_live *live, pq_policy_set *policies, const pq_values *obj
 
 bool pq_live_ask(pq_live *live, const pq_question *question, pq_answered *done, void *context)
 {
-    pq_inquiry *inquiry = pq_inquiry_new(question, PQ_QUESTION_TIMEOUT_MS);
-    asker *who = PQ_NEW(inquiry->arena, asker);
+    pq_query *query = pq_query_new(question, PQ_QUESTION_TIMEOUT_MS);
+    asker *who = PQ_NEW(query->arena, asker);
 
     *who = (asker){live, done, context};
-    inquiry->owner = who;
-    inquiry->done = on_answer;
+    query->owner = who;
+    query->done = on_answer;
 
     pthread_mutex_lock(&live->lock);
     bool has_room = live->in_flight < PQ_QUESTION_LIMIT;
     if (has_room) {
         live->in_flight++;
-        TAILQ_INSERT_TAIL(&live->asked, inquiry, link);
+        TAILQ_INSERT_TAIL(&live->asked, query, link);
     }
     pthread_mutex_unlock(&live->lock);
 
     if (has_room)
         pq_client_wake(live->client);
     else
-        pq_inquiry_free(inquiry);
+        pq_query_free(query);
     return has_room;
 }
 

@@ -47,7 +47,7 @@ static void *run_plugin(void *context)
 {
     pq_login *login = context;
     pq_arena *arena = pq_arena_new(0);
-    pq_plugin_result result = pq_plugin_run(arena, &login->settings->plugin, &login->closing);
+    pq_plugin_result result = pq_plugin_run(arena, login->settings, &login->closing);
 
     pthread_mutex_lock(&login->lock);
     if (login->arena)

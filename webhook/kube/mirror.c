@@ -34,7 +34,7 @@ struct pq_mirror {
     char resource[256];
 
     pq_call *call;
-    pq_lookup *lookup;
+    pq_finder *finder;
     int64_t due_ms, backoff_ms;
     size_t page_size;
     bool discovered; /* in this round */
@@ -121,6 +121,15 @@ static void fail_to_list(pq_mirror *mirror, const pq_reply *reply)
         become(mirror, PQ_FACTS_UNKNOWN);
 }
 
+/* Ends a round that went well and has nothing to watch. */
+static void poll_later(pq_mirror *mirror)
+{
+    int64_t pause = pq_jitter(pq_earlier(POLL_MS, mirror->max_age_ms / 3));
+
+    recover(mirror);
+    mirror->due_ms = mirror->max_age_ms ? pq_clock_ms() + pause : NEVER;
+}
+
 static void find_not_installed(pq_mirror *mirror)
 {
     if (!is_beyond_doubt(mirror)) {
@@ -131,17 +140,14 @@ static void find_not_installed(pq_mirror *mirror)
         PQ_LOG("info", "source's kind is not installed", {"source", mirror->source.label});
     become(mirror, PQ_FACTS_NOT_INSTALLED);
     confirm(mirror);
-    recover(mirror);
-    mirror->due_ms = mirror->max_age_ms
-                         ? pq_clock_ms() + pq_jitter(pq_earlier(POLL_MS, mirror->max_age_ms / 3))
-                         : NEVER;
+    poll_later(mirror);
 }
 
 static void on_discovery(void *context, const pq_discovery *discovery)
 {
     pq_mirror *mirror = context;
 
-    mirror->lookup = NULL;
+    mirror->finder = NULL;
     mirror->discovered = true;
     mirror->discovered_ms = pq_clock_ms();
     if (discovery->service == PQ_SERVED) {
@@ -158,7 +164,7 @@ static void on_discovery(void *context, const pq_discovery *discovery)
 
 static void discover(pq_mirror *mirror)
 {
-    mirror->lookup = pq_lookup_start(mirror->client, &mirror->source, 0, on_discovery, mirror);
+    mirror->finder = pq_finder_start(mirror->client, &mirror->source, 0, on_discovery, mirror);
 }
 
 static pq_collection collection_of(const pq_mirror *mirror)
@@ -199,12 +205,9 @@ static void finish_list(pq_mirror *mirror, const pq_value *last_page)
     note_change(mirror);
     confirm(mirror);
     pq_events_mark(&mirror->events, last_page);
-    if (!mirror->max_age_ms)
-        mirror->due_ms = NEVER;
-    else if (!mirror->events.version[0]) /* an API that cannot be watched */
-        mirror->due_ms = pq_clock_ms() + pq_jitter(pq_earlier(POLL_MS, mirror->max_age_ms / 3));
-    else
-        mirror->due_ms = 0;
+    mirror->due_ms = 0;
+    if (!mirror->max_age_ms || !mirror->events.version[0]) /* some APIs cannot be watched */
+        poll_later(mirror);
 }
 
 static void on_page(void *context, const pq_reply *reply)
@@ -347,7 +350,7 @@ int64_t pq_mirror_tick(pq_mirror *mirror)
 {
     int64_t expiry = check_age(mirror);
 
-    if (mirror->call || mirror->lookup)
+    if (mirror->call || mirror->finder)
         return expiry;
     if (pq_clock_ms() < mirror->due_ms)
         return pq_earlier(expiry, mirror->due_ms);
@@ -385,7 +388,7 @@ void pq_mirror_free(pq_mirror *mirror)
     if (!mirror)
         return;
     pq_call_cancel(mirror->call);
-    pq_lookup_cancel(mirror->lookup);
+    pq_finder_cancel(mirror->finder);
     pq_events_end(&mirror->events);
     pq_store_clear(&mirror->store);
     pq_store_clear(&mirror->incoming);

@@ -47,9 +47,9 @@ typedef struct {
     memory *answered;
 } waiting;
 
-static void on_answer(pq_inquiry *inquiry, pq_answer answer)
+static void on_answer(pq_query *query, pq_answer answer)
 {
-    waiting *wait = inquiry->owner;
+    waiting *wait = query->owner;
 
     wait->answered = PQ_NEW(wait->arena, memory);
     wait->answered->answer = (pq_answer){answer.state, pq_str_copy(wait->arena, answer.text)};
@@ -66,13 +66,13 @@ static pq_answer recall(pq_once *once, const pq_question *question)
         forget(once);
 
     waiting wait = {.arena = once->arena};
-    pq_inquiry *inquiry = pq_inquiry_new(question, TIMEOUT_MS);
-    inquiry->owner = &wait;
-    inquiry->done = on_answer;
-    pq_inquiry_start(inquiry, once->client, NULL);
+    pq_query *query = pq_query_new(question, TIMEOUT_MS);
+    query->owner = &wait;
+    query->done = on_answer;
+    pq_query_start(query, once->client, NULL);
     while (!wait.answered)
         pq_client_run(once->client, INT64_MAX);
-    pq_inquiry_free(inquiry);
+    pq_query_free(query);
 
     wait.answered->key = pq_str_copy(once->arena, question->key);
     tsearch(wait.answered, &once->memories, compare);

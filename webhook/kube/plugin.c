@@ -75,30 +75,59 @@ static void set_variable(pq_arena *arena, words *environment, const char *variab
     PQ_PUSH(arena, *environment, (char *)variable);
 }
 
-static char **environment_for(pq_arena *arena, const pq_plugin *plugin, bool interactive)
+static void add_member(pq_buf *out, const char *key, pq_str text)
 {
+    if (!text.len)
+        return;
+    pq_buf_format(out, "\"%s\":", key);
+    pq_buf_add_json(out, text);
+    pq_buf_add_byte(out, ',');
+}
+
+static void describe_cluster(pq_buf *out, const pq_cluster_settings *settings)
+{
+    pq_diag unshown = {.arena = out->arena}; /* the call that follows reports a missing file */
+    pq_str authority = {0};
+
+    pq_material_load(out->arena, &settings->authority, &authority, &unshown);
+    pq_buf_add_text(out, "\"cluster\":{");
+    add_member(out, "server", settings->server);
+    add_member(out, "tls-server-name", settings->server_name);
+    add_member(out, "proxy-url", settings->proxy);
+    add_member(out, "certificate-authority-data", pq_base64_encode(out->arena, authority));
+    if (settings->insecure)
+        pq_buf_add_text(out, "\"insecure-skip-tls-verify\":true,");
+    pq_buf_format(out, "\"config\":%.*s},", PQ_FMT(settings->plugin.cluster_config));
+}
+
+static char **environment_for(pq_arena *arena, const pq_cluster_settings *settings,
+                              bool interactive)
+{
+    const pq_plugin *plugin = &settings->plugin;
     words environment = {0};
-    pq_str info =
-        pq_str_format(arena,
-                      "KUBERNETES_EXEC_INFO={\"kind\":\"ExecCredential\",\"apiVersion\":"
-                      "\"%s\",\"spec\":{%s%.*s%s\"interactive\":%s}}",
-                      plugin->api_version.ptr, plugin->cluster_info.len ? "\"cluster\":" : "",
-                      PQ_FMT(plugin->cluster_info), plugin->cluster_info.len ? "," : "",
-                      interactive ? "true" : "false");
+    pq_buf info = {.arena = arena};
+
+    pq_buf_add_text(&info, "KUBERNETES_EXEC_INFO={\"kind\":\"ExecCredential\",");
+    add_member(&info, "apiVersion", plugin->api_version);
+    pq_buf_add_text(&info, "\"spec\":{");
+    if (plugin->cluster_config.len)
+        describe_cluster(&info, settings);
+    pq_buf_format(&info, "\"interactive\":%s}}", interactive ? "true" : "false");
 
     for (char **variable = environ; *variable; variable++)
         PQ_PUSH(arena, environment, *variable);
     for (size_t i = 0; i < plugin->environment.count; i++)
         set_variable(arena, &environment, plugin->environment.items[i].ptr);
-    set_variable(arena, &environment, info.ptr);
+    set_variable(arena, &environment, pq_buf_text(&info).ptr);
     PQ_PUSH(arena, environment, NULL);
     return environment.items;
 }
 
 /* Returns 0 or an errno. The plugin shares our standard error, where it tells people what to do. */
-static int spawn(pq_arena *arena, const pq_plugin *plugin, bool interactive, int output,
+static int spawn(pq_arena *arena, const pq_cluster_settings *settings, bool interactive, int output,
                  pid_t *child)
 {
+    const pq_plugin *plugin = &settings->plugin;
     words arguments = {0};
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
@@ -124,7 +153,7 @@ static int spawn(pq_arena *arena, const pq_plugin *plugin, bool interactive, int
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
     int error = posix_spawnp(child, plugin->command.ptr, &files, &attributes, arguments.items,
-                             environment_for(arena, plugin, interactive));
+                             environment_for(arena, settings, interactive));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return error;
@@ -173,9 +202,10 @@ static pq_plugin_result not_started(pq_arena *arena, const pq_plugin *plugin, in
                        .ptr);
 }
 
-pq_plugin_result pq_plugin_run(pq_arena *arena, const pq_plugin *plugin,
+pq_plugin_result pq_plugin_run(pq_arena *arena, const pq_cluster_settings *settings,
                                const atomic_bool *cancelled)
 {
+    const pq_plugin *plugin = &settings->plugin;
     bool interactive = plugin->interaction != PQ_NEVER_ASKS && isatty(STDIN_FILENO);
     int timeout_ms = interactive ? PQ_PLUGIN_TERMINAL_TIMEOUT_MS : PQ_PLUGIN_TIMEOUT_MS;
     pq_buf output = {.arena = arena};
@@ -187,7 +217,7 @@ pq_plugin_result pq_plugin_run(pq_arena *arena, const pq_plugin *plugin,
                        "has interactiveMode Always, but standard input is no terminal");
     if (pipe2(ends, O_CLOEXEC) != 0)
         return not_started(arena, plugin, errno);
-    int error = spawn(arena, plugin, interactive, ends[1], &child);
+    int error = spawn(arena, settings, interactive, ends[1], &child);
     close(ends[1]);
     const char *stopped =
         error ? NULL : await(child, ends[0], timeout_ms, cancelled, &output, &status);

@@ -15,8 +15,8 @@ typedef struct {
     pq_str error;    /* why there is nothing else; it never quotes the plugin's output */
 } pq_plugin_result;
 
-/* Runs the plugin and waits for it, but not once `*cancelled` is set. */
-pq_plugin_result pq_plugin_run(pq_arena *arena, const pq_plugin *plugin,
+/* Runs the settings' plugin and waits for it, but not once `*cancelled` is set. */
+pq_plugin_result pq_plugin_run(pq_arena *arena, const pq_cluster_settings *settings,
                                const atomic_bool *cancelled);
 
 /* Reads the ExecCredential that a plugin printed. */

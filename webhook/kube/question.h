@@ -7,26 +7,26 @@
 
 #include <sys/queue.h>
 
-typedef struct pq_inquiry pq_inquiry;
+typedef struct pq_query pq_query;
 
-struct pq_inquiry {
-    TAILQ_ENTRY(pq_inquiry) link; /* for its owner */
+struct pq_query {
+    TAILQ_ENTRY(pq_query) link; /* for its owner */
     void *owner;
-    void (*done)(pq_inquiry *inquiry, pq_answer answer); /* the text is borrowed */
+    void (*done)(pq_query *query, pq_answer answer); /* the text is borrowed */
 
     pq_arena *arena;
     pq_question question;
     int64_t deadline_ms;
     pq_client *client;
     pq_call *call;
-    pq_lookup *lookup;
+    pq_finder *finder;
 };
 
 /* Copies the question, on any thread. The time runs from now. Set `done` before starting it. */
-pq_inquiry *pq_inquiry_new(const pq_question *question, int64_t timeout_ms);
+pq_query *pq_query_new(const pq_question *question, int64_t timeout_ms);
 
 /* `known` is a mirror of the question's source, which may spare a discovery, or NULL. */
-void pq_inquiry_start(pq_inquiry *inquiry, pq_client *client, const pq_mirror *known);
+void pq_query_start(pq_query *query, pq_client *client, const pq_mirror *known);
 
 /* Cancels whatever it has under way. `done` may call this. */
-void pq_inquiry_free(pq_inquiry *inquiry);
+void pq_query_free(pq_query *query);

@@ -17,7 +17,7 @@ typedef struct {
     pq_str api_version, command, install_hint;
     pq_strs arguments, environment; /* NAME=VALUE */
     pq_interaction interaction;
-    pq_str cluster_info; /* JSON, or empty if the plugin does not want it */
+    pq_str cluster_config; /* JSON; empty unless the plugin wants to be told of the cluster */
 } pq_plugin;
 
 /* Lives in an arena. Every text ends in a NUL. */

@@ -1,19 +1,9 @@
 #include "kube/survey.h"
 
+#include "engine/match.h"
 #include "kube/discovery.h"
 
-#include <stdlib.h>
-
 #define EXPIRIES_IN_A_ROW 3
-
-/* How well the policies fit a resource at one version, in rising order. */
-typedef enum { UNMATCHED, AT_ANOTHER_VERSION, BY_WILDCARD, BY_NAME } fit;
-
-typedef struct {
-    pq_collection collection;
-    pq_scope scope;
-    fit fit;
-} candidate;
 
 typedef struct {
     pq_client *client;
@@ -21,77 +11,39 @@ typedef struct {
     pq_str namespace;
     pq_arena *arena;
     pq_diag *diag;
-    PQ_VECTOR(candidate) found;
+    pq_targets found;
 } survey;
 
-static bool names(const pq_strs *written, pq_str name)
+static bool is_group_matched(const pq_policy_set *set, pq_str group)
 {
-    return pq_strs_contain(written, name) || pq_strs_contain(written, PQ_STR("*"));
-}
-
-static bool names_resource(const pq_strs *written, pq_str resource)
-{
-    for (size_t i = 0; i < written->count; i++) {
-        pq_str main, sub;
-        bool has_sub = pq_str_cut(written->items[i], '/', &main, &sub);
-        if ((!has_sub || pq_str_is(sub, "*")) &&
-            (pq_str_is(main, "*") || pq_str_equal(main, resource)))
-            return true;
+    for (size_t i = 0; i < set->policies.count; i++) {
+        const pq_policy *policy = &set->policies.items[i];
+        for (size_t j = 0; policy->strongest != PQ_DISABLED && j < policy->match.include.count; j++)
+            if (pq_strs_glob(&policy->match.include.items[j].groups, group))
+                return true;
     }
     return false;
 }
 
-/* A candidate with no resource stands for its whole group. */
-static fit rule_fit(const pq_resource_rule *rule, const candidate *subject)
+/* Whether the match covers such a request under any name. */
+static bool may_cover(const pq_match *match, const pq_request *request)
 {
-    const pq_collection *where = &subject->collection;
-
-    if (!(rule->operations & (PQ_CREATE | PQ_UPDATE)) || !names(&rule->groups, where->group))
-        return UNMATCHED;
-    if (where->resource.len && (!names_resource(&rule->resources, where->resource) ||
-                                (rule->scope != PQ_ANY_SCOPE && rule->scope != subject->scope)))
-        return UNMATCHED;
-    if (pq_strs_contain(&rule->versions, where->version))
-        return BY_NAME;
-    return names(&rule->versions, where->version) ? BY_WILDCARD : AT_ANOTHER_VERSION;
-}
-
-static bool excludes_all(const pq_resource_rule *rule, const candidate *subject)
-{
-    unsigned writes = PQ_CREATE | PQ_UPDATE;
-
-    return subject->collection.resource.len && !rule->names.count &&
-           (rule->operations & writes) == writes && rule_fit(rule, subject) >= BY_WILDCARD;
-}
-
-static fit match_fit(const pq_match *match, const candidate *subject)
-{
-    fit best = match->include.count ? UNMATCHED : BY_WILDCARD;
-
-    for (size_t i = 0; i < match->exclude.count; i++)
-        if (excludes_all(&match->exclude.items[i], subject))
-            return UNMATCHED;
     for (size_t i = 0; i < match->include.count; i++) {
-        fit each = rule_fit(&match->include.items[i], subject);
-        best = each > best ? each : best;
+        pq_resource_rule rule = match->include.items[i];
+        rule.names.count = 0;
+        if (pq_match_covers(&(pq_match){{&rule, 1}, match->exclude}, request))
+            return true;
     }
-    return best == AT_ANOTHER_VERSION && match->exact ? UNMATCHED : best;
+    return !match->include.count && pq_match_covers(match, request);
 }
 
-static fit set_fit(const pq_policy_set *set, const candidate *subject)
+static bool may_judge(const pq_policy *policy, const pq_request *request)
 {
-    fit best = UNMATCHED;
+    bool bound = !policy->bindings.count;
 
-    for (size_t i = 0; i < set->policies.count; i++) {
-        const pq_policy *policy = &set->policies.items[i];
-        bool bound = !policy->bindings.count;
-        for (size_t j = 0; j < policy->bindings.count; j++)
-            bound |= match_fit(&policy->bindings.items[j].match, subject) != UNMATCHED;
-        fit each = match_fit(&policy->match, subject);
-        if (bound && policy->strongest != PQ_DISABLED && each > best)
-            best = each;
-    }
-    return best;
+    for (size_t i = 0; i < policy->bindings.count; i++)
+        bound |= may_cover(&policy->bindings.items[i].match, request);
+    return bound && policy->strongest != PQ_DISABLED && may_cover(&policy->match, request);
 }
 
 static bool has_verb(const pq_value *resource, const char *verb)
@@ -113,31 +65,49 @@ static bool is_same_storage(const pq_collection *a, const pq_collection *b)
     return pq_str_equal(a->resource, b->resource) && (events || pq_str_equal(a->group, b->group));
 }
 
+/* Adds a target for those policies that match the resource and have none for it yet. */
+static void add_target(survey *run, pq_collection where, bool namespaced)
+{
+    size_t count = run->policies->policies.count;
+    pq_target target = {where, PQ_NEW_ARRAY(run->arena, bool, count)};
+    pq_request create = {.origin = PQ_FROM_STORE,
+                         .operation = PQ_CREATE,
+                         .resource_group = where.group,
+                         .resource_version = where.version,
+                         .resource = where.resource,
+                         .namespace = namespaced ? PQ_STR("any") : PQ_STR("")};
+    pq_request update = create;
+
+    update.operation = PQ_UPDATE;
+    for (size_t i = 0; i < count; i++) {
+        const pq_policy *policy = &run->policies->policies.items[i];
+        target.is_for[i] = may_judge(policy, &create) || may_judge(policy, &update);
+    }
+    for (size_t i = 0; i < run->found.count; i++) {
+        const pq_target *earlier = &run->found.items[i];
+        if (!is_same_storage(&earlier->collection, &where))
+            continue;
+        target.is_repeat = true;
+        for (size_t j = 0; j < count; j++)
+            target.is_for[j] &= !earlier->is_for[j];
+    }
+    if (memchr(target.is_for, true, count))
+        PQ_PUSH(run->arena, run->found, target);
+}
+
 static void consider(survey *run, pq_str group, pq_str version, const pq_value *resource)
 {
     pq_str name = pq_text(pq_get(resource, "name"));
     bool namespaced = pq_is_true(pq_get(resource, "namespaced"));
-    candidate subject = {{group, version, name, run->namespace},
-                         namespaced ? PQ_NAMESPACED : PQ_CLUSTER_SCOPE};
-
     /* What cannot be written, such as metrics, never meets admission. */
-    if (!name.len || pq_str_find_byte(name, '/') != PQ_NOT_FOUND || !has_verb(resource, "list") ||
-        !(has_verb(resource, "create") || has_verb(resource, "update")) ||
-        (run->namespace.len && !namespaced))
-        return;
-    subject.fit = set_fit(run->policies, &subject);
-    if (subject.fit == UNMATCHED)
-        return;
-    subject.collection.resource = pq_str_copy(run->arena, name);
-    for (size_t i = 0; i < run->found.count; i++) {
-        candidate *earlier = &run->found.items[i];
-        if (is_same_storage(&earlier->collection, &subject.collection)) {
-            if (subject.fit > earlier->fit)
-                *earlier = subject;
-            return;
-        }
-    }
-    PQ_PUSH(run->arena, run->found, subject);
+    bool is_stored = name.len && pq_str_find_byte(name, '/') == PQ_NOT_FOUND &&
+                     has_verb(resource, "list") &&
+                     (has_verb(resource, "create") || has_verb(resource, "update"));
+
+    if (is_stored && (namespaced || !run->namespace.len))
+        add_target(run,
+                   (pq_collection){group, version, pq_str_copy(run->arena, name), run->namespace},
+                   namespaced);
 }
 
 static pq_reply discover(survey *run, pq_str path, pq_arena *arena)
@@ -148,7 +118,7 @@ static pq_reply discover(survey *run, pq_str path, pq_arena *arena)
 
 static void survey_version(survey *run, pq_str group, pq_str version)
 {
-    if (set_fit(run->policies, &(candidate){{group, version}}) == UNMATCHED)
+    if (!is_group_matched(run->policies, group))
         return;
 
     pq_arena *scratch = pq_arena_new(0);
@@ -166,19 +136,10 @@ static void survey_version(survey *run, pq_str group, pq_str version)
     pq_arena_free(scratch);
 }
 
-static int by_name(const void *left, const void *right)
-{
-    const pq_collection *a = left, *b = right;
-    int order = pq_str_compare(a->group, b->group);
-
-    return order ? order : pq_str_compare(a->resource, b->resource);
-}
-
-pq_collections pq_survey_resources(pq_client *client, const pq_policy_set *policies,
-                                   pq_str namespace, pq_arena *arena, pq_diag *diag)
+pq_targets pq_survey_resources(pq_client *client, const pq_policy_set *policies, pq_str namespace,
+                               pq_arena *arena, pq_diag *diag)
 {
     survey run = {client, policies, namespace, arena, diag};
-    pq_collections collections = {0};
 
     survey_version(&run, PQ_STR(""), PQ_STR("v1"));
     pq_reply reply = discover(&run, PQ_STR("/apis"), arena);
@@ -192,11 +153,7 @@ pq_collections pq_survey_resources(pq_client *client, const pq_policy_set *polic
         for (size_t j = 0; j < versions.count; j++)
             survey_version(&run, pq_text(pq_get(group, "name")), versions.items[j]);
     }
-    for (size_t i = 0; i < run.found.count; i++)
-        PQ_PUSH(arena, collections, run.found.items[i].collection);
-    if (collections.count)
-        qsort(collections.items, collections.count, sizeof *collections.items, by_name);
-    return collections;
+    return run.found;
 }
 
 pq_str pq_collection_label(pq_arena *arena, const pq_collection *collection)

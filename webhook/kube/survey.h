@@ -4,12 +4,20 @@
 #include "kube/api.h"
 #include "policy/model.h"
 
-typedef PQ_VECTOR(pq_collection) pq_collections;
+/* A list to read. Each policy meets a resource in one target, at the first version that it matches.
+ */
+typedef struct {
+    pq_collection collection;
+    bool *is_for;   /* by policy, in the set's order */
+    bool is_repeat; /* another target holds the same objects, for other policies */
+} pq_target;
 
-/* The stored resources that the set's policies match, each at one version. With a `namespace`, only
- * what lies in it. An API that does not answer is a warning in `diag`. */
-pq_collections pq_survey_resources(pq_client *client, const pq_policy_set *policies,
-                                   pq_str namespace, pq_arena *arena, pq_diag *diag);
+typedef PQ_VECTOR(pq_target) pq_targets;
+
+/* The stored resources that the set's policies match. With a `namespace`, only what lies in it. An
+ * API that does not answer is a warning in `diag`. */
+pq_targets pq_survey_resources(pq_client *client, const pq_policy_set *policies, pq_str namespace,
+                               pq_arena *arena, pq_diag *diag);
 
 /* Takes a page of objects, which end with the call. `remaining` is 0 if the server does not say. */
 typedef void pq_page_reader(void *context, const pq_values *objects, size_t remaining);

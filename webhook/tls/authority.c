@@ -111,7 +111,7 @@ static bool tend_secret(pq_authority *authority, const pq_stored *configuration,
                {"name", secret.where->name});
     }
     adopt(authority, wanted);
-    return true;
+    return authority->cas.count > 0;
 }
 
 static bool tend_configuration(pq_authority *authority, pq_stored *configuration)
