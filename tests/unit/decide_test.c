@@ -1,0 +1,101 @@
+/* Runs the cases of tests/data/engine/decisions.yaml. */
+#include "support/unit.h"
+
+#include "doc/documents.h"
+#include "doc/edit.h"
+#include "doc/json.h"
+#include "engine/review.h"
+#include "support/policy_text.h"
+
+static pq_snapshot *snapshot_for(pq_arena *arena, const pq_value *suite, const pq_value *each)
+{
+    pq_diag diag = {.arena = arena};
+    pq_str text = pq_str_format(arena,
+                                "{\"apiVersion\":\"pratique/v1\",\"kind\":\"Policy\","
+                                "\"metadata\":{\"name\":\"sample\"},\"spec\":%s}"
+                                "{\"apiVersion\":\"pratique/v1\",\"kind\":\"Settings\","
+                                "\"spec\":{\"policies\":{\"sample\":%s}}}",
+                                pq_json_text(arena, pq_get(suite, "spec")).ptr,
+                                pq_json_text(arena, pq_get(each, "settings")).ptr);
+    pq_policy_set *set = load_policy_text(text, &diag);
+
+    pq_diag_print(&diag, stderr);
+    assert_non_null(set);
+    const pq_value *facts = pq_get(suite, "facts");
+    pq_values objects = {(const pq_value **)pq_items(facts), pq_count(facts)};
+    pq_fact_table *unknown = pq_fact_table_unknown(PQ_STR("refused"));
+    pq_snapshot *snapshot = pq_get(each, "unknownFacts") ? pq_snapshot_new(set, &unknown)
+                                                         : pq_snapshot_of_objects(set, &objects);
+    pq_fact_table_release(unknown);
+    pq_policy_set_release(set);
+    return snapshot;
+}
+
+static pq_request request_for(pq_arena *arena, const pq_value *each)
+{
+    const pq_value *object = pq_get(each, "object"), *old = pq_get(each, "old");
+    pq_str namespace = pq_text(pq_dig(object, "metadata.namespace"));
+    pq_request request = {
+        .origin = pq_get(each, "stored") ? PQ_FROM_STORE : PQ_FROM_REVIEW,
+        .operation = old || pq_get(each, "stored") ? PQ_UPDATE : PQ_CREATE,
+        .kind = PQ_STR("Pod"),
+        .resource_version = PQ_STR("v1"),
+        .resource = PQ_STR("pods"),
+        .namespace = namespace.len ? namespace : PQ_STR("default"),
+        .name = PQ_STR("web"),
+        .user = pq_text(pq_get(each, "user")),
+        .object = object ? pq_value_copy(arena, object) : NULL,
+        .old_object = old ? pq_value_copy(arena, old) : NULL,
+    };
+    if (pq_get(each, "operation"))
+        request.operation = pq_operation_named(pq_text(pq_get(each, "operation")));
+    if (request.origin == PQ_FROM_STORE)
+        request.old_object = request.object;
+    return request;
+}
+
+static void run_case(pq_arena *arena, const pq_value *suite, const pq_value *each)
+{
+    const pq_value *wanted = pq_get(each, "findings"), *now = pq_get(each, "now");
+    pq_snapshot *snapshot = snapshot_for(arena, suite, each);
+    pq_request request = request_for(arena, each);
+    pq_verdict verdict =
+        pq_decide(snapshot, &request, &(pq_context){now ? now->integer : 0}, arena);
+    bool holds = verdict.findings.count == pq_count(wanted), denied = false;
+    pq_buf all = {.arena = arena};
+
+    for (size_t i = 0; i < verdict.findings.count; i++) {
+        const pq_finding *finding = &verdict.findings.items[i];
+        pq_str text = pq_str_format(arena, "%s %s", pq_action_name(finding->action),
+                                    pq_finding_text(arena, finding).ptr);
+        holds = holds && pq_str_find(text, pq_items(wanted)[i]->string) != PQ_NOT_FOUND;
+        denied |= finding->action == PQ_DENY;
+        pq_buf_format(&all, "\n  %s", text.ptr);
+    }
+    if (!holds || verdict.allowed == denied)
+        fail_msg("%s; got:%s", pq_text(pq_get(each, "name")).ptr, pq_buf_text(&all).ptr);
+    pq_snapshot_release(snapshot);
+}
+
+static void every_case_gets_its_findings(void **state)
+{
+    pq_diag diag = {.arena = *state};
+    pq_files files = {0};
+    pq_values suites = {0};
+
+    assert_true(pq_files_add(*state, &files, "tests/data/engine/decisions.yaml", &diag));
+    assert_true(pq_documents_read(*state, &files.items[0], &suites, &diag));
+    assert_true(suites.count > 0);
+    for (size_t i = 0; i < suites.count; i++) {
+        const pq_value *cases = pq_get(suites.items[i], "cases");
+        assert_true(pq_count(cases) > 0);
+        for (size_t j = 0; j < pq_count(cases); j++)
+            run_case(*state, suites.items[i], pq_items(cases)[j]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {ARENA_TEST(every_case_gets_its_findings)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
