@@ -1,15 +1,11 @@
 #include "cli/check/finishers.h"
 
 #include "cli/check/images.h"
+#include "cli/check/members.h"
 #include "policy/image.h"
 
 /* An ApplicationSet's generators hold templates of their own, nested a few levels at most. */
 enum { DEEPEST_ARGO_SOURCE = 20 };
-
-static size_t length_of(const pq_value *list)
-{
-    return pq_is(list, PQ_LIST) ? pq_count(list) : 0;
-}
 
 static void add(pq_arena *arena, pq_strs *names, pq_str name)
 {
@@ -21,7 +17,7 @@ static void read_artifacts(pq_arena *arena, const pq_value *holder, pq_strs *bui
 {
     const pq_value *artifacts = pq_dig(holder, "build.artifacts");
 
-    for (size_t i = 0; i < length_of(artifacts); i++)
+    for (size_t i = 0; i < pq_list_length(artifacts); i++)
         add(arena, built, pq_text(pq_get(pq_items(artifacts)[i], "image")));
 }
 
@@ -30,13 +26,13 @@ static void read_skaffold(pq_arena *arena, const pq_value *config, pq_strs *buil
     const pq_value *profiles = pq_get(config, "profiles");
 
     read_artifacts(arena, config, built);
-    for (size_t i = 0; i < length_of(profiles); i++)
+    for (size_t i = 0; i < pq_list_length(profiles); i++)
         read_artifacts(arena, pq_items(profiles)[i], built);
 }
 
 static void read_flux(pq_arena *arena, const pq_value *images, pq_strs *tagged)
 {
-    for (size_t i = 0; i < length_of(images); i++) {
+    for (size_t i = 0; i < pq_list_length(images); i++) {
         const pq_value *entry = pq_items(images)[i];
 
         if (pq_image_entry_part(arena, entry, "newTag").len ||
@@ -60,11 +56,10 @@ static void read_argo(pq_arena *arena, const pq_value *node, size_t depth, pq_st
 {
     const pq_value *images = pq_get(pq_get(node, "kustomize"), "images");
 
-    for (size_t i = 0; i < length_of(images); i++)
+    for (size_t i = 0; i < pq_list_length(images); i++)
         read_argo_override(arena, pq_text(pq_items(images)[i]), tagged);
     for (size_t i = 0; depth < DEEPEST_ARGO_SOURCE && i < pq_count(node); i++)
-        read_argo(arena, node->kind == PQ_MAP ? pq_entries(node)[i].value : pq_items(node)[i],
-                  depth + 1, tagged);
+        read_argo(arena, pq_member(node, i), depth + 1, tagged);
 }
 
 void pq_finishers_read(pq_arena *arena, const char *name, const pq_value *document,

@@ -292,8 +292,9 @@ static void keep_faults(object_run *run)
     pq_table kept = {.arena = run->arena};
 
     run->hearing->tally.excepted += run->excepted;
-    if (all)
-        qsort(all, run->candidates.count, sizeof *all, compare_candidates);
+    if (!all)
+        return;
+    qsort(all, run->candidates.count, sizeof *all, compare_candidates);
     for (size_t i = 0, first = 0; i < run->candidates.count; i++) {
         pq_fault *fault = &all[i].fault;
 

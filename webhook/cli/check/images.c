@@ -1,5 +1,6 @@
 #include "cli/check/images.h"
 
+#include "cli/check/members.h"
 #include "doc/json.h"
 #include "policy/image.h"
 
@@ -11,7 +12,7 @@ enum { DEEPEST_POD_SPEC = 100 };
 static void add_owners(pq_arena *arena, const pq_value *owners, const char *path,
                        pq_image_fields *fields)
 {
-    for (size_t i = 0; pq_is(owners, PQ_LIST) && i < pq_count(owners); i++) {
+    for (size_t i = 0; i < pq_list_length(owners); i++) {
         const pq_value *owner = pq_items(owners)[i], *image = pq_dig(owner, path);
 
         if (pq_is(image, PQ_STRING))
@@ -22,12 +23,12 @@ static void add_owners(pq_arena *arena, const pq_value *owners, const char *path
 static void collect(pq_arena *arena, const pq_value *node, size_t depth, pq_image_fields *fields)
 {
     for (size_t i = 0; depth < DEEPEST_POD_SPEC && i < pq_count(node); i++) {
-        const pq_value *key = node->kind == PQ_MAP ? pq_entries(node)[i].key : NULL;
-        const pq_value *value = key ? pq_entries(node)[i].value : pq_items(node)[i];
+        pq_str key = node->kind == PQ_MAP ? pq_text(pq_entries(node)[i].key) : PQ_STR("");
+        const pq_value *value = pq_member(node, i);
 
-        if (pq_is_text(key, "containers") || pq_is_text(key, "initContainers"))
+        if (pq_str_is(key, "containers") || pq_str_is(key, "initContainers"))
             add_owners(arena, value, "image", fields);
-        else if (pq_is_text(key, "volumes"))
+        else if (pq_str_is(key, "volumes"))
             add_owners(arena, value, "image.reference", fields);
         collect(arena, value, depth + 1, fields);
     }
@@ -49,7 +50,7 @@ void pq_image_field_set(const pq_image_field *field, pq_str image)
 
 pq_str pq_image_entry_part(pq_arena *arena, const pq_value *entry, const char *key)
 {
-    const pq_value *part = pq_get(entry, key);
+    const pq_value *part = pq_get_folded(entry, key);
 
     if (!part || part->kind == PQ_NULL || part->kind == PQ_STRING)
         return pq_text(part);

@@ -1,8 +1,8 @@
 #include "cli/check/kustomize.h"
 
 #include "cli/check/file_names.h"
+#include "cli/check/members.h"
 #include "cli/check/scan.h"
-#include "doc/documents.h"
 
 #include <sys/stat.h>
 
@@ -22,11 +22,6 @@ typedef struct {
 static pq_arena *scratch(const loader *load)
 {
     return load->scanner.arenas[PQ_FOR_PART];
-}
-
-static size_t length_of(const pq_value *list)
-{
-    return pq_is(list, PQ_LIST) ? pq_count(list) : 0;
 }
 
 static pq_kustomization *add_kustomization(loader *load, const char *folder, const char *real,
@@ -84,7 +79,7 @@ static void read_members(loader *load, const pq_value *list, pq_kustomizations *
 {
     pq_kustomization *current = load->current;
 
-    for (size_t i = 0; i < length_of(list); i++) {
+    for (size_t i = 0; i < pq_list_length(list); i++) {
         pq_str name = pq_text(pq_items(list)[i]);
         const char *file = resolve(load, current->real_folder, name, S_IFREG);
         const char *folder = file ? NULL : resolve(load, current->real_folder, name, S_IFDIR);
@@ -108,9 +103,7 @@ static void find_replacements(pq_replacer *replacer, const pq_value *node, size_
     if (pq_get(node, "image") && pq_is(pq_get(node, "name"), PQ_STRING))
         pq_table_add(&replacer->owners, pq_text(pq_get(node, "name")));
     for (size_t i = 0; depth < DEEPEST_PATCH && i < pq_count(node); i++)
-        find_replacements(replacer,
-                          node->kind == PQ_MAP ? pq_entries(node)[i].value : pq_items(node)[i],
-                          depth + 1);
+        find_replacements(replacer, pq_member(node, i), depth + 1);
 }
 
 static void visit_patch(void *context, const pq_values *documents)
@@ -163,7 +156,7 @@ static void read_patch_entry(loader *load, const pq_value *entry, bool joins_bui
 
 static void read_patches(loader *load, const pq_value *list, bool joins_build)
 {
-    for (size_t i = 0; i < length_of(list); i++)
+    for (size_t i = 0; i < pq_list_length(list); i++)
         read_patch_entry(load, pq_items(list)[i], joins_build);
 }
 
@@ -171,7 +164,7 @@ static void read_images(loader *load, const pq_value *list)
 {
     pq_arena *arena = load->tree->arena;
 
-    for (size_t i = 0; i < length_of(list); i++)
+    for (size_t i = 0; i < pq_list_length(list); i++)
         PQ_PUSH(arena, load->current->images, pq_image_rule_read(arena, pq_items(list)[i]));
 }
 
@@ -181,18 +174,18 @@ static void visit_kustomization(void *context, const pq_values *documents)
     pq_kustomization *current = load->current;
     const pq_value *document = documents->count ? documents->items[0] : NULL;
 
-    current->is_component |= pq_is_text(pq_get(document, "kind"), "Component");
-    read_members(load, pq_get(document, "resources"), &current->bases);
-    read_members(load, pq_get(document, "bases"), &current->bases);
-    read_members(load, pq_get(document, "components"), &current->components);
-    read_patches(load, pq_get(document, "patchesStrategicMerge"), true);
-    read_patches(load, pq_get(document, "patches"), true);
-    read_patches(load, pq_get(document, "patchesJson6902"), false);
-    read_patches(load, pq_get(document, "replacements"), false);
-    load->replacer.sets_any = length_of(pq_get(document, "transformers")) > 0;
+    current->is_component |= pq_is_text(pq_get_folded(document, "kind"), "Component");
+    read_members(load, pq_get_folded(document, "resources"), &current->bases);
+    read_members(load, pq_get_folded(document, "bases"), &current->bases);
+    read_members(load, pq_get_folded(document, "components"), &current->components);
+    read_patches(load, pq_get_folded(document, "patchesStrategicMerge"), true);
+    read_patches(load, pq_get_folded(document, "patches"), true);
+    read_patches(load, pq_get_folded(document, "patchesJson6902"), false);
+    read_patches(load, pq_get_folded(document, "replacements"), false);
+    load->replacer.sets_any = pq_list_length(pq_get_folded(document, "transformers")) > 0;
     keep_replacer(load, NULL);
-    read_images(load, pq_get(document, "images"));
-    read_images(load, pq_get(document, "imageTags")); /* its older name */
+    read_images(load, pq_get_folded(document, "images"));
+    read_images(load, pq_get_folded(document, "imageTags")); /* its older name */
 }
 
 static void link_members(loader *load, pq_kustomization *node, size_t depth);

@@ -16,7 +16,7 @@ typedef struct {
 
 static const char *const skip_reasons[] = {
     [PQ_SKIP_HIDDEN] = "it is in a hidden folder",
-    [PQ_SKIP_EXCLUDED] = "it is excluded by --exclude or a " PQ_IGNORE_FILE,
+    [PQ_SKIP_EXCLUDED] = ("it is excluded by --exclude or a " PQ_IGNORE_FILE),
     [PQ_SKIP_CHART_TEMPLATE] = ("it is a template of a Helm chart; check it with: " RENDER_IT),
     [PQ_SKIP_FOLDER_LINK] = "it is a link to a folder",
     [PQ_SKIP_BROKEN_LINK] = "it is a broken link",
@@ -39,7 +39,7 @@ static void report_skip(settlement *run, const pq_tree_file *file)
     run->totals.broken += is_broken;
     run->chart_templates +=
         file->skip == PQ_SKIP_CHART_TEMPLATE || file->skip == PQ_SKIP_CHART_FILE;
-    if (is_broken) {
+    if (is_broken && file->result) {
         place = file->result->problem.place;
         text = pq_str_format(run->scratch, "%s (%s)", text.ptr, file->result->problem.message.ptr);
     }

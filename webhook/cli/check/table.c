@@ -1,22 +1,15 @@
 #include "cli/check/table.h"
 
+#include "server/hash.h"
+
 typedef struct pq_table_cell {
     pq_str key; /* `ptr` is NULL in a free cell */
     void *value;
 } cell;
 
-static size_t hash(pq_str key)
-{
-    uint64_t sum = 14695981039346656037U; /* FNV-1a */
-
-    for (size_t i = 0; i < key.len; i++)
-        sum = (sum ^ (unsigned char)key.ptr[i]) * 1099511628211U;
-    return (size_t)(sum ^ sum >> 32);
-}
-
 static cell *find(const pq_table *table, pq_str key)
 {
-    for (size_t at = hash(key);; at++) {
+    for (size_t at = pq_hash(key);; at++) {
         cell *candidate = &table->cells[at & (table->capacity - 1)];
 
         if (!candidate->key.ptr || pq_str_equal(candidate->key, key))
