@@ -21,8 +21,10 @@ spec:
       operations: [CREATE, UPDATE]
 
   params:
-    untaggedTrackedOverride: deny # or warn, or allow
+    untaggedTrackedOverride: deny
     strategies: [semver, newest-build, alphabetical, digest]
+  paramConstraints:
+    untaggedTrackedOverride: {enum: [deny, warn, allow]}
 
   variables:
   - name: prefix

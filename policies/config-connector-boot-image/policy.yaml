@@ -20,6 +20,9 @@ spec:
     fragileFamilies: [cos-*-lts, rhel-*-sap-ha]
     refuseFamilies: false
     allowedSourcePrefixes: []
+  paramConstraints:
+    allowedProjects: {items: string}
+    allowedSourcePrefixes: {items: string}
 
   variables:
   - name: imagePath

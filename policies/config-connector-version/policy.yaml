@@ -34,7 +34,9 @@ spec:
     operatorUsers: [system:serviceaccount:configconnector-operator-system:configconnector-operator]
     maxMinorSkew: 1
     minimumVersion: 1.126.0
-    belowMinimum: warn # or deny, or allow
+    belowMinimum: warn
+  paramConstraints:
+    belowMinimum: {enum: [deny, warn, allow]}
   trustedWriters: [operatorUsers]
 
   facts:

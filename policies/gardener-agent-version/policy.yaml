@@ -21,6 +21,8 @@ spec:
     initScriptPath: /var/lib/gardener-node-agent/init.sh
     allowedVersions: [] # for a deliberate pin by image vector overwrite
     expectedVersion: "" # replaces the fact
+  paramConstraints:
+    allowedVersions: {items: string}
 
   facts:
     # The running gardenlet writes its own version here before it touches the shoot's configs.

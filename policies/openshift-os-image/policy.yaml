@@ -35,6 +35,8 @@ spec:
     - system:serviceaccount:openshift-machine-config-operator:machine-config-controller
     - system:serviceaccount:openshift-machine-config-operator:machine-config-operator
     - system:serviceaccount:kube-system:generic-garbage-collector
+  paramConstraints:
+    allowedImages: {items: string}
   trustedWriters: [trustedUsers]
 
   facts:

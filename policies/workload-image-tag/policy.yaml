@@ -36,12 +36,16 @@ spec:
       resources: [rollouts]
       operations: [CREATE, UPDATE]
   extraResources: extraPodSpecs
+  tolerateAnyOwner: true # A mirror pod's owner is a Node.
 
   params:
     refuseLatest: false
     placeholders:
     - {image: auto, container: istio-*}
     extraPodSpecs: [] # such as {apiGroup: serving.knative.dev, resource: services, path: spec.template.spec}
+  paramConstraints:
+    placeholders: {keys: [image, container], requiredKeys: [image]}
+    extraPodSpecs: {keys: [apiGroup, resource, kind, path]}
 
   variables:
   - name: extraPaths
@@ -59,7 +63,7 @@ spec:
   - name: placeholders
     expression: >-
       variables.images.filter(use, params.placeholders.exists(placeholder,
-        text(placeholder.?image) == use.image && use.list != 'volumes' &&
+        placeholder.image == use.image && use.list != 'volumes' &&
         use.name.matchesGlob(placeholder.?container.orValue('*'))))
   # Nearly every review ends here, after one look at each image: the rules loop over nothing.
   - name: suspects

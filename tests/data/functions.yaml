@@ -76,4 +76,4 @@ fails:
   object.textAt(''): is no field path
   object.valuesAt('a['): is no field path
   object.kind.matchesGlob([1]): must be a string
-  version(object.metadata.name).orValue(version('1.2.3').value()).compareTo(image('a')): cannot be compared
+  version(object.metadata.name).orValue(version('1.2.3').value()).compareTo(image('a')): a version

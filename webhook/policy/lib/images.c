@@ -18,14 +18,14 @@ static const pq_value *image(cel_run *run, const pq_value *const args[])
 {
     const pq_value *value = pq_present(args[0]);
 
-    if (!cel_charge(run, 1 + pq_text(value).len / 16))
+    if (!cel_charge(run, (sizeof(pq_image) + pq_text(value).len) / 16))
         return cel_over_budget(run);
 
     pq_image *parsed = pq_arena_alloc(run->arena, sizeof *parsed);
     *parsed = pq_image_parse(pq_text(value));
     if (value && value->kind != PQ_STRING)
         parsed->problem = "it is not a string";
-    return pq_opaque(run->arena, &image_type, parsed);
+    return cel_opaque(run, &image_type, parsed);
 }
 
 static const pq_image *receiver(const pq_value *const args[])
@@ -59,32 +59,32 @@ static const pq_value *has_digest(cel_run *run, const pq_value *const args[])
 
 static const pq_value *problem(cel_run *run, const pq_value *const args[])
 {
-    return pq_string(run->arena, pq_str_of(receiver(args)->problem));
+    return cel_string(run, pq_str_of(receiver(args)->problem));
 }
 
 static const pq_value *repository(cel_run *run, const pq_value *const args[])
 {
-    return pq_string(run->arena, receiver(args)->repository);
+    return cel_string(run, receiver(args)->repository);
 }
 
 static const pq_value *host(cel_run *run, const pq_value *const args[])
 {
-    return pq_string(run->arena, receiver(args)->host);
+    return cel_string(run, receiver(args)->host);
 }
 
 static const pq_value *path(cel_run *run, const pq_value *const args[])
 {
-    return pq_string(run->arena, receiver(args)->path);
+    return cel_string(run, receiver(args)->path);
 }
 
 static const pq_value *tag(cel_run *run, const pq_value *const args[])
 {
-    return pq_string(run->arena, receiver(args)->tag);
+    return cel_string(run, receiver(args)->tag);
 }
 
 static const pq_value *digest(cel_run *run, const pq_value *const args[])
 {
-    return pq_string(run->arena, receiver(args)->digest);
+    return cel_string(run, receiver(args)->digest);
 }
 
 /* Joins new text to the receiver's own, and parses the result. */

@@ -73,7 +73,7 @@ static const pq_value *any_version(cel_run *run, const pq_value *const args[])
         return cel_over_budget(run);
     if (!read_version(text, result))
         return &pq_none_value;
-    return pq_some(run->arena, pq_opaque(run->arena, &version_type, result));
+    return pq_some(run->arena, cel_opaque(run, &version_type, result));
 }
 
 /* A build without version information calls itself 0.0.0. */
@@ -88,7 +88,7 @@ static const pq_value *known_version(cel_run *run, const pq_value *const args[])
 
 static const pq_value *part(cel_run *run, const pq_value *value, size_t which)
 {
-    return pq_int(run->arena, ((const version *)value->opaque.data)->parts[which]);
+    return cel_int(run, ((const version *)value->opaque.data)->parts[which]);
 }
 
 static const pq_value *major_part(cel_run *run, const pq_value *const args[])
@@ -108,9 +108,9 @@ static const pq_value *patch_part(cel_run *run, const pq_value *const args[])
 
 static const pq_value *compare(cel_run *run, const pq_value *const args[], size_t count)
 {
-    if (args[1]->opaque.type != &version_type)
-        return cel_fail(run, "a version cannot be compared with %s", pq_type_name(args[1]));
-    return pq_int(run->arena, compare_parts(args[0]->opaque.data, args[1]->opaque.data, count));
+    if (!cel_data_of(args[1], &version_type))
+        return cel_wrong_type(run, args[1], "a version");
+    return cel_int(run, compare_parts(args[0]->opaque.data, args[1]->opaque.data, count));
 }
 
 static const pq_value *compare_to(cel_run *run, const pq_value *const args[])
