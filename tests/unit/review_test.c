@@ -17,11 +17,9 @@ static pq_snapshot *shipped;
 static pq_str review_of(pq_arena *arena, const char *spec, const char *old_spec)
 {
     const char *start = "{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"metadata\":{},\"spec\":";
-    if (!old_spec)
-        return pq_str_format(arena, HEAD "\"operation\":\"CREATE\",\"object\":%s%s}}}", start, spec);
-    return pq_str_format(arena,
-                         HEAD "\"operation\":\"UPDATE\",\"object\":%s%s},\"oldObject\":%s%s}}}",
-                         start, spec, start, old_spec);
+    pq_str old = old_spec ? pq_str_format(arena, "%s%s}", start, old_spec) : PQ_STR("null");
+    return pq_str_format(arena, HEAD "\"operation\":\"%s\",\"object\":%s%s},\"oldObject\":%s}}",
+                         old_spec ? "UPDATE" : "CREATE", start, spec, old.ptr);
 }
 
 static pq_str written(pq_arena *arena, pq_str uid, const pq_verdict *verdict)
