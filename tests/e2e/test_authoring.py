@@ -126,7 +126,11 @@ def test_an_unbound_kubernetes_policy_is_tested_as_deny(tmp_path: Path):
     scale = {"apiVersion": "autoscaling/v1", "kind": "Scale", "metadata": {"name": "web"}, "spec": {"replicas": 9}}
     request = {"operation": "UPDATE", "resource": "apps/v1/deployments", "subResource": "scale"}
     request |= {"object": scale, "oldObject": scale, "expect": "allow"}
-    cases = [request | {"expect": "deny", "rule": "validation-1"}, request | {"user": "ops"}, request | {"groups": ["sre"]}]
+    cases = [
+        request | {"expect": "deny", "rule": "validation-1"},
+        request | {"user": "ops"},
+        request | {"groups": ["sre"]},
+    ]
     assert run_tests(tmp_path, suite(*cases)).stdout == "3 passed, 0 failed\n"
 
 
@@ -138,7 +142,10 @@ def test_a_failure_shows_expected_against_actual(folder: Path):
     report = run_tests(folder, suite(*cases, policy="teams")).stdout
     line = (folder / "tests.yaml").read_text().splitlines().index("  - name: case-0") + 1
     assert re.search(rf"^(\./)?tests.yaml:{line}:5: FAIL: suite/case-0$", report, re.MULTILINE)
-    assert "expected: allow by teams\n    actual:   deny\n      deny: teams/known: metadata.labels.team: the team" in report
+    assert (
+        "expected: allow by teams\n    actual:   deny\n      deny: teams/known: metadata.labels.team: the team"
+        in report
+    )
     assert "expected: deny by teams, rule known\n    actual:   allow, as the policy did not apply: " in report
     assert "known." in report and "\x1b" not in report
 

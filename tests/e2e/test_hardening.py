@@ -10,7 +10,9 @@ def readelf(flag: str) -> str:
 
 
 def segment_flags(kind: str) -> list[str]:
-    return [flags.replace(" ", "") for flags in re.findall(rf"^ +{kind} (?: *0x\w+)+ ([RWE ]{{3}})", readelf("-l"), re.M)]
+    return [
+        flags.replace(" ", "") for flags in re.findall(rf"^ +{kind} (?: *0x\w+)+ ([RWE ]{{3}})", readelf("-l"), re.M)
+    ]
 
 
 def test_it_is_position_independent():

@@ -67,14 +67,16 @@ static void durations_are_read_as_go_reads_them(void **state)
     static const struct {
         const char *text;
         int64_t ms;
-    } rows[] = {{"0", 0},     {"0s", 0},    {"250ms", 250},     {"1.5s", 1500},
+    } rows[] = {{"0", 0},       {"0s", 0},          {"250ms", 250},   {"1.5s", 1500},
                 {".5m", 30000}, {"1h30m", 5400000}, {"1m1ms", 60001}, {"87600h", 315360000000}};
-    static const char *const wrong[] = {"5", "s", "-1s", "1d", "1e3s", "0x1s", "1 s", "infs", "1..s"};
+    static const char *const wrong[] = {"5",    "s",   "-1s",  "1d",  "1e3s",
+                                        "0x1s", "1 s", "infs", "1..s"};
 
     assert_int_equal(accepted(PARSE("serve")).shutdown_delay_ms, 5000);
     for (size_t i = 0; i < PQ_COUNT(rows); i++)
         assert_int_equal(
-            accepted(PARSE("serve", "--shutdown-delay", rows[i].text)).shutdown_delay_ms, rows[i].ms);
+            accepted(PARSE("serve", "--shutdown-delay", rows[i].text)).shutdown_delay_ms,
+            rows[i].ms);
     for (size_t i = 0; i < PQ_COUNT(wrong); i++)
         assert_refused(PARSE("serve", "--shutdown-delay", wrong[i]), "takes a duration");
     assert_refused(PARSE("serve", "--leaf-lifetime=0s"), "from 1ms");

@@ -69,8 +69,17 @@ static void a_custom_kind_keeps_its_empty_fields(void **state)
 
 static void what_is_no_quantity_is_left(void **state)
 {
-    static const char *const amounts[] = {"lots", "1Zi",   "1e",    "1e 1", "1e999", "1e99999",
-                                          "-",    "1.2.3", "$(CPU)", "1ki",  "99999999999999999999999"};
+    static const char *const amounts[] = {"lots",
+                                          "1Zi",
+                                          "1e",
+                                          "1e 1",
+                                          "1e999",
+                                          "1e99999",
+                                          "-",
+                                          "1.2.3",
+                                          "$(CPU)",
+                                          "1ki",
+                                          "99999999999999999999999"};
 
     for (size_t i = 0; i < PQ_COUNT(amounts); i++) {
         pq_str text = pq_str_format(

@@ -5,7 +5,6 @@
 #include "doc/documents.h"
 #include "doc/json.h"
 
-
 typedef struct {
     const pq_options *options;
     pq_arena *arena;
@@ -114,8 +113,8 @@ static void evaluate(void *context)
     if (!read_source(e, &source) || (has_request && !read_request(e, &request)))
         return;
     e->status = PQ_EXIT_FINDINGS;
-    const pq_value *value =
-        pq_evaluate(e->snapshot, e->policy, has_request ? &request : NULL, source, e->arena, &error);
+    const pq_value *value = pq_evaluate(e->snapshot, e->policy, has_request ? &request : NULL,
+                                        source, e->arena, &error);
     if (!value) {
         report_compile_error(e, source, &error);
     } else if (pq_is(value, PQ_ERROR)) {
@@ -128,9 +127,12 @@ static void evaluate(void *context)
 
 static int run(const pq_options *options, const pq_snapshot *snapshot, const pq_policy *policy)
 {
-    evaluation e = {options,  pq_arena_new(PQ_REQUEST_MEMORY_LIMIT),
-                    {.arena = pq_arena_new(0)}, snapshot,
-                    policy,   PQ_EXIT_TROUBLE};
+    evaluation e = {options,
+                    pq_arena_new(PQ_REQUEST_MEMORY_LIMIT),
+                    {.arena = pq_arena_new(0)},
+                    snapshot,
+                    policy,
+                    PQ_EXIT_TROUBLE};
 
     if (!pq_arena_guard(e.arena, evaluate, &e))
         fprintf(stderr, "error: the evaluation is over the memory limit of %zu MiB\n",

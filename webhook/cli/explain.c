@@ -254,9 +254,9 @@ static void list(pq_arena *arena, const pq_policy_set *set)
         width = set->policies.items[i].name.len > width ? set->policies.items[i].name.len : width;
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
-        pq_str line = pq_str_format(arena, "%-*s  %-8s  %s", (int)width, shown(arena, policy->name),
-                                    strength(policy),
-                                    shown(arena, first_sentence(policy->description)));
+        pq_str line =
+            pq_str_format(arena, "%-*s  %-8s  %s", (int)width, shown(arena, policy->name),
+                          strength(policy), shown(arena, first_sentence(policy->description)));
 
         printf("%.*s\n", PQ_FMT(pq_str_trim(line)));
     }

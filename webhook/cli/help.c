@@ -18,8 +18,8 @@ void pq_print_wrapped(FILE *stream, pq_str text, int indent)
             fprintf(stream, "\n%*s", indent, "");
             column = (size_t)indent;
         }
-        column += (size_t)fprintf(stream, "%s%.*s", column > (size_t)indent ? " " : "",
-                                  PQ_FMT(word));
+        column +=
+            (size_t)fprintf(stream, "%s%.*s", column > (size_t)indent ? " " : "", PQ_FMT(word));
     }
     fputc('\n', stream);
 }

@@ -82,7 +82,8 @@ int pq_command_lint(const pq_options *options)
 {
     pq_strs builtin = {&PQ_STR(PQ_BUILTIN), 1, 1};
     bool has_paths = options->arguments.count || options->policies.count;
-    pq_workbench bench = pq_workbench_load(options, has_paths ? &options->arguments : &builtin, false);
+    pq_workbench bench =
+        pq_workbench_load(options, has_paths ? &options->arguments : &builtin, false);
     int status = PQ_EXIT_TROUBLE;
 
     if (bench.own_policies || bench.settings || bench.tests || bench.diag.errors)

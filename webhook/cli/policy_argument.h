@@ -5,4 +5,3 @@
 
 /* The policy, or NULL after suggesting the nearest name on standard error. */
 const pq_policy *pq_policy_argument(const pq_policy_set *set, pq_str name);
-

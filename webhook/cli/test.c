@@ -7,7 +7,7 @@
 typedef struct {
     pq_workbench bench;
     pq_values facts;
-    bool **fired;         /* by policy, then rule */
+    bool **fired; /* by policy, then rule */
 } session;
 
 static void read_facts(session *s, const pq_strs *paths)
@@ -73,7 +73,8 @@ static int run_cases(session *s, const pq_options *options)
 int pq_command_test(const pq_options *options)
 {
     pq_strs here = {&PQ_STR("."), 1, 1};
-    session s = {pq_workbench_load(options, options->arguments.count ? &options->arguments : &here, true)};
+    session s = {
+        pq_workbench_load(options, options->arguments.count ? &options->arguments : &here, true)};
     int status = PQ_EXIT_TROUBLE;
 
     read_facts(&s, &options->facts);

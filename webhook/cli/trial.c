@@ -83,7 +83,8 @@ pq_trial pq_trial_run(pq_arena *arena, const pq_test_case *test, pq_policy_set *
     pq_arena *capped = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT);
     pq_request request = request_of(arena, test);
     pq_context context = {.now = time(NULL), .applies_unbound = true, .traces = true};
-    pq_verdict verdict = pq_decide(snapshot_of(arena, test, set, facts), &request, &context, capped);
+    pq_verdict verdict =
+        pq_decide(snapshot_of(arena, test, set, facts), &request, &context, capped);
     pq_trial trial = {test, .outcome = PQ_EXPECT_ALLOW};
     bool found = test->expectation == PQ_EXPECT_ALLOW;
 

@@ -15,8 +15,7 @@ enum {
 };
 
 const pq_command pq_commands[] = {
-    {"serve", SERVE, pq_command_serve, "",
-     .summary = "Run the admission webhook",
+    {"serve", SERVE, pq_command_serve, "", .summary = "Run the admission webhook",
      .description = "Answers AdmissionReviews on POST /validate, over TLS. Policy files and "
                     "certificates are reloaded when they change. Give either --tls-cert and "
                     "--tls-key, or --ca-secret, --webhook-configuration and --tls-name.",
@@ -36,8 +35,7 @@ const pq_command pq_commands[] = {
                    "pratique check . --write-baseline baseline.json\n"
                    "pratique check . --baseline baseline.json"},
                   {"Report to code scanning", "pratique check . --output sarif > report.sarif"}}},
-    {"audit", AUDIT, pq_command_audit, "",
-     .summary = "Judge what a cluster already stores",
+    {"audit", AUDIT, pq_command_audit, "", .summary = "Judge what a cluster already stores",
      .description = "Lists the objects that the policies match and judges each, to show what "
                     "would break before you enforce. It finds the cluster as kubectl does, and "
                     "changes nothing.",
@@ -90,12 +88,10 @@ const pq_command pq_commands[] = {
      .examples = {{"Complete in this bash", "source <(pratique completion bash)"},
                   {"Complete in every fish",
                    "pratique completion fish > ~/.config/fish/completions/pratique.fish"}}},
-    {"man", 0, pq_command_man, "",
-     .summary = "Print the manual page",
+    {"man", 0, pq_command_man, "", .summary = "Print the manual page",
      .description = "Prints the manual page as roff source.",
      .examples = {{"Read it without installing it", "pratique man | man -l -"}}},
-    {"version", 0, pq_command_version, "",
-     .summary = "Print the version",
+    {"version", 0, pq_command_version, "", .summary = "Print the version",
      .description = "Prints the program's name and version, as --version does.",
      .examples = {{"Show which release this is", "pratique version"}}},
     {"help", 0, pq_command_help, "[COMMAND]", PQ_TAKES_COMMAND, 0, 1,
@@ -124,7 +120,8 @@ const pq_flag pq_flags[] = {
      "The kubeconfig's context to use"},
     {"namespace", CHECK | EVAL, PQ_TAKES_TEXT, AT(namespace), "NAME",
      "The namespace of objects that name none", 'n'},
-    {"namespace", AUDIT, PQ_TAKES_TEXT, AT(namespace), "NAME", "Audit only this namespace, and no cluster-scoped objects", 'n'},
+    {"namespace", AUDIT, PQ_TAKES_TEXT, AT(namespace), "NAME",
+     "Audit only this namespace, and no cluster-scoped objects", 'n'},
     {"output", CHECK | AUDIT, PQ_TAKES_CHOICE, AT(output), "FORMAT",
      "Write text (the default), json, sarif, junit or github", 'o',
      .choices = "text json sarif junit github"},
@@ -170,7 +167,8 @@ const pq_flag pq_flags[] = {
     {"ca-secret", SERVE, PQ_TAKES_TEXT, AT(ca_secret), "NAMESPACE/NAME",
      "Keep a CA in this Secret, and sign the certificate with it"},
     {"webhook-configuration", SERVE, PQ_TAKES_TEXT, AT(webhook_configuration), "NAME",
-     "Report the policies that this configuration does not cover, and with --ca-secret keep its caBundle right"},
+     "Report the policies that this configuration does not cover, and with --ca-secret keep its "
+     "caBundle right"},
     {"tls-name", SERVE, PQ_TAKES_TEXT, AT(tls_names), "HOST",
      "With --ca-secret: a name or address for the certificate", .repeatable = true},
     {"leaf-lifetime", SERVE, PQ_TAKES_LIFETIME, AT(leaf_lifetime_ms), "DURATION",
@@ -188,7 +186,8 @@ const pq_flag pq_flags[] = {
      "The name of the configuration, Service and service account (default: pratique)"},
     {"namespace", REGISTRATION, PQ_TAKES_TEXT, AT(namespace), "NAME",
      "Where the webhook runs (default: as in --ca-secret, else pratique-system)", 'n'},
-    {"port", REGISTRATION, PQ_TAKES_NUMBER, AT(port), "PORT", "The Service's port (default: 443)", .most = 65535},
+    {"port", REGISTRATION, PQ_TAKES_NUMBER, AT(port), "PORT", "The Service's port (default: 443)",
+     .most = 65535},
     {"url", REGISTRATION, PQ_TAKES_TEXT, AT(url), "URL", "Call this URL instead of a Service"},
     {"ca-bundle", REGISTRATION, PQ_TAKES_PATH, AT(ca_bundle), "FILE",
      "The CA that signed the webhook's certificate, as PEM"},

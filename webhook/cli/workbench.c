@@ -20,7 +20,8 @@ static bool is_foreign(const pq_file *file)
     pq_diag ignored = {.arena = scratch};
     pq_values documents = {0};
     pq_str text;
-    bool foreign = !file->named && pq_file_decode(scratch, file->path, file->bytes, &text, &ignored) &&
+    bool foreign = !file->named &&
+                   pq_file_decode(scratch, file->path, file->bytes, &text, &ignored) &&
                    pq_str_find(text, PQ_STR("pratique/v")) == PQ_NOT_FOUND &&
                    pq_str_find(text, PQ_STR("ValidatingAdmissionPolicy")) == PQ_NOT_FOUND &&
                    !pq_documents_parse(scratch, file->path, text, &documents, &ignored);
@@ -38,7 +39,8 @@ static void add_files(pq_workbench *bench, pq_str path, bool skips_foreign, pq_s
         bench->unreadable = true;
     for (size_t i = 0; i < found.count; i++) {
         char real[PATH_MAX];
-        pq_str identity = pq_str_of(realpath(found.items[i].path, real) ? real : found.items[i].path);
+        pq_str identity =
+            pq_str_of(realpath(found.items[i].path, real) ? real : found.items[i].path);
 
         if (pq_strs_contain(seen, identity) || (skips_foreign && is_foreign(&found.items[i])))
             continue;

@@ -15,7 +15,8 @@ typedef struct {
     pq_policy_set **case_sets; /* for each case: `set`, or one with the case's params */
 } pq_workbench;
 
-/* Reads `--policies` and `paths`. If they hold no policy, the built-in ones are added. With `skips_foreign`, a broken file in a folder of `paths` is no mistake unless it looks like ours. */
+/* Reads `--policies` and `paths`. If they hold no policy, the built-in ones are added. With
+ * `skips_foreign`, a broken file in a folder of `paths` is no mistake unless it looks like ours. */
 pq_workbench pq_workbench_load(const pq_options *options, const pq_strs *paths, bool skips_foreign);
 void pq_workbench_free(pq_workbench *bench);
 

@@ -17,7 +17,8 @@ static void finish_namespace(pq_arena *arena, const pq_value *object)
 }
 
 static const pq_shape namespace = {
-    PQ_FIELDS(PQ_STRUCT("spec", NULL), PQ_STRUCT("status", PQ_SHAPE(PQ_TEXT_OR("phase", "Active")))),
+    PQ_FIELDS(PQ_STRUCT("spec", NULL),
+              PQ_STRUCT("status", PQ_SHAPE(PQ_TEXT_OR("phase", "Active")))),
     finish_namespace};
 
 /* `stringData` is encoded and merged into `data`, over what is there. */
@@ -61,9 +62,8 @@ static void finish_subject(pq_arena *arena, const pq_value *subject)
 
 static const pq_shape subject = {.finish = finish_subject};
 
-static const pq_shape role_binding = {
-    PQ_FIELDS(PQ_NESTED("subjects", &subject),
-              PQ_STRUCT("roleRef", PQ_SHAPE(PQ_TEXT_OR("apiGroup", RBAC))))};
+static const pq_shape role_binding = {PQ_FIELDS(
+    PQ_NESTED("subjects", &subject), PQ_STRUCT("roleRef", PQ_SHAPE(PQ_TEXT_OR("apiGroup", RBAC))))};
 
 static const pq_shape role = {PQ_FIELDS(PQ_LIST_OR_NULL("rules", NULL))};
 

@@ -11,7 +11,10 @@ typedef struct {
     const char *cluster, *namespaced;
 } group_scopes;
 
-#define GROUP(name) {name, sizeof(name) - 1}
+#define GROUP(name)                                                                                \
+    {                                                                                              \
+        name, sizeof(name) - 1                                                                     \
+    }
 
 static const group_scopes scopes[] = {
     /* Kubernetes 1.34, and kinds that it has dropped but repositories still hold. */
@@ -139,9 +142,9 @@ static const ending usual_endings[] = {
 
 /* A definition's author chooses the plural, and generators differ. */
 static const ending possible_endings[] = {
-    {"", "s"},    {"", "es"},    {"s", "s"},    {"y", "ies"},   {"is", "es"},   {"us", "i"},
-    {"um", "a"},  {"on", "a"},   {"f", "ves"},  {"fe", "ves"},  {"ex", "ices"}, {"ix", "ices"},
-    {"a", "ata"}, {"ta", "ta"},  {"o", "o"},    {"a", "ae"},
+    {"", "s"},    {"", "es"},   {"s", "s"},   {"y", "ies"},  {"is", "es"},   {"us", "i"},
+    {"um", "a"},  {"on", "a"},  {"f", "ves"}, {"fe", "ves"}, {"ex", "ices"}, {"ix", "ices"},
+    {"a", "ata"}, {"ta", "ta"}, {"o", "o"},   {"a", "ae"},
 };
 
 pq_str pq_kind_resource(pq_arena *arena, pq_str group, pq_str kind)

@@ -202,10 +202,10 @@ static pq_test_case read_case(suite *s, const pq_value *node)
 
 static void read_cases(suite *s, const pq_value *spec, pq_test_cases *cases)
 {
-    static const char *const keys[] = {"name",   "why",          "operation", "resource", "subResource",
-                                       "user",   "groups",       "object",    "oldObject", "facts",
-                                       "withoutFacts", "params", "expect",    "policy",   "rule",
-                                       "field",  "message",      NULL};
+    static const char *const keys[] = {
+        "name",   "why",    "operation", "resource", "subResource",  "user",
+        "groups", "object", "oldObject", "facts",    "withoutFacts", "params",
+        "expect", "policy", "rule",      "field",    "message",      NULL};
     const pq_value *list = pq_read_field(&s->reader, spec, "cases", PQ_LIST);
     pq_strs names = {0};
 
@@ -237,7 +237,8 @@ void pq_test_read(pq_arena *arena, const char *file, const pq_value *document,
         s.name = read_required_text(&s.reader, metadata, "name");
 
     const pq_value *spec = pq_get(document, "spec");
-    if (!pq_read_require(&s.reader, document, "spec") || !pq_read_keys(&s.reader, spec, PQ_NAMES("policy", "facts", "cases")))
+    if (!pq_read_require(&s.reader, document, "spec") ||
+        !pq_read_keys(&s.reader, spec, PQ_NAMES("policy", "facts", "cases")))
         return;
     s.policy = read_policy_name(&s, spec);
     read_facts(&s.reader, spec, &s.facts);

@@ -35,8 +35,8 @@ static void fill_addresses(pq_arena *arena, const pq_value *spec)
     const pq_value *address = pq_fill_text(arena, spec, "clusterIP", STAND_IN_ADDRESS);
     bool is_unbacked = pq_is_text(address, "None") && !pq_get(spec, "selector");
     bool has_families = pq_get(spec, "ipFamilies");
-    const pq_value *policy =
-        pq_fill_text(arena, spec, "ipFamilyPolicy", is_unbacked ? "RequireDualStack" : "SingleStack");
+    const pq_value *policy = pq_fill_text(arena, spec, "ipFamilyPolicy",
+                                          is_unbacked ? "RequireDualStack" : "SingleStack");
 
     pq_fill_list(arena, spec, "clusterIPs", address);
     pq_fill_list(arena, spec, "ipFamilies", pq_string(arena, PQ_STR("IPv4")));
@@ -101,9 +101,9 @@ static void finish_network_policy_spec(pq_arena *arena, const pq_value *spec)
 static const pq_shape traffic_rule = {
     PQ_FIELDS(PQ_NESTED("ports", PQ_SHAPE(PQ_TEXT_OR("protocol", "TCP"))))};
 
-static const pq_shape network_policy_spec = {
-    PQ_FIELDS(PQ_STRUCT("podSelector", NULL), PQ_NESTED("ingress", &traffic_rule),
-              PQ_NESTED("egress", &traffic_rule)),
-    finish_network_policy_spec};
+static const pq_shape network_policy_spec = {PQ_FIELDS(PQ_STRUCT("podSelector", NULL),
+                                                       PQ_NESTED("ingress", &traffic_rule),
+                                                       PQ_NESTED("egress", &traffic_rule)),
+                                             finish_network_policy_spec};
 
 const pq_shape pq_network_policy_shape = {PQ_FIELDS(PQ_STRUCT("spec", &network_policy_spec))};

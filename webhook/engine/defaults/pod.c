@@ -33,7 +33,8 @@ static void fill_apparmor(pq_arena *arena, const pq_value *pod, const pq_value *
     }
     const pq_value *inherited = pq_dig(pod, "spec.securityContext.appArmorProfile");
     if (pq_count(profile) && !(inherited && pq_equal(profile, inherited)))
-        pq_fill(arena, pq_fill_map(arena, container, "securityContext"), "appArmorProfile", profile);
+        pq_fill(arena, pq_fill_map(arena, container, "securityContext"), "appArmorProfile",
+                profile);
 }
 
 static void finish_container(pq_arena *arena, const pq_value *pod, const pq_value *container)

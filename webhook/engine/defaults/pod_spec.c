@@ -28,8 +28,8 @@ static const pq_shape probe = {PQ_FIELDS(
     PQ_NONZERO_OR("periodSeconds", 10), PQ_NONZERO_OR("successThreshold", 1),
     PQ_NONZERO_OR("failureThreshold", 3))};
 
-static const pq_shape hook = {PQ_FIELDS(
-    PQ_NESTED("httpGet", &http_get), PQ_NESTED("sleep", PQ_SHAPE(PQ_INT_OR("seconds", 0))))};
+static const pq_shape hook = {PQ_FIELDS(PQ_NESTED("httpGet", &http_get),
+                                        PQ_NESTED("sleep", PQ_SHAPE(PQ_INT_OR("seconds", 0))))};
 
 /* The source of an environment variable, or of a downward API file. */
 static const pq_shape field_source = {PQ_FIELDS(
@@ -60,9 +60,9 @@ static const pq_shape container = {
               PQ_OMIT_ZERO("stdinOnce"), PQ_OMIT_ZERO("tty")),
     finish_container};
 
-const pq_shape pq_claim_spec_shape = {PQ_FIELDS(
-    PQ_STRUCT("resources", &resources), PQ_KEEP_EMPTY("storageClassName"),
-    PQ_KEEP_EMPTY("volumeAttributesClassName"), PQ_TEXT_OR("volumeMode", "Filesystem"))};
+const pq_shape pq_claim_spec_shape = {
+    PQ_FIELDS(PQ_STRUCT("resources", &resources), PQ_KEEP_EMPTY("storageClassName"),
+              PQ_KEEP_EMPTY("volumeAttributesClassName"), PQ_TEXT_OR("volumeMode", "Filesystem"))};
 
 static void finish_image_volume(pq_arena *arena, const pq_value *source)
 {
@@ -78,9 +78,9 @@ static void finish_volume(pq_arena *arena, const pq_value *volume)
 static const pq_shape files = {
     PQ_FIELDS(PQ_INT_OR("defaultMode", FILE_MODE), PQ_NESTED("items", &field_source))};
 
-static const pq_shape projection = {PQ_FIELDS(
-    PQ_NESTED("downwardAPI", PQ_SHAPE(PQ_NESTED("items", &field_source))),
-    PQ_NESTED("serviceAccountToken", PQ_SHAPE(PQ_INT_OR("expirationSeconds", 3600))))};
+static const pq_shape projection = {
+    PQ_FIELDS(PQ_NESTED("downwardAPI", PQ_SHAPE(PQ_NESTED("items", &field_source))),
+              PQ_NESTED("serviceAccountToken", PQ_SHAPE(PQ_INT_OR("expirationSeconds", 3600))))};
 
 static const pq_shape claim_template = {
     PQ_FIELDS(PQ_STRUCT("metadata", NULL), PQ_STRUCT("spec", &pq_claim_spec_shape))};
@@ -93,14 +93,14 @@ static const pq_shape volume = {
         PQ_NESTED("downwardAPI", &files), PQ_NESTED("image", &image_volume),
         PQ_NESTED("emptyDir", PQ_SHAPE(PQ_QUANTITY("sizeLimit"))),
         PQ_NESTED("hostPath", PQ_SHAPE(PQ_TEXT_OR("type", ""))),
-        PQ_NESTED("projected",
-                  PQ_SHAPE(PQ_INT_OR("defaultMode", FILE_MODE), PQ_LIST_OR_NULL("sources", &projection))),
+        PQ_NESTED("projected", PQ_SHAPE(PQ_INT_OR("defaultMode", FILE_MODE),
+                                        PQ_LIST_OR_NULL("sources", &projection))),
         PQ_NESTED("ephemeral", PQ_SHAPE(PQ_NESTED("volumeClaimTemplate", &claim_template))),
         PQ_NESTED("csi", PQ_SHAPE(PQ_NESTED("readOnly", NULL), PQ_KEEP_EMPTY("fsType"),
                                   PQ_STRINGS("volumeAttributes"))),
-        PQ_NESTED("iscsi", PQ_SHAPE(PQ_TEXT_OR("iscsiInterface", "default"), PQ_INT_OR("lun", 0),
-                                    PQ_OMIT_ZERO("chapAuthDiscovery"),
-                                    PQ_OMIT_ZERO("chapAuthSession"))),
+        PQ_NESTED("iscsi",
+                  PQ_SHAPE(PQ_TEXT_OR("iscsiInterface", "default"), PQ_INT_OR("lun", 0),
+                           PQ_OMIT_ZERO("chapAuthDiscovery"), PQ_OMIT_ZERO("chapAuthSession"))),
         PQ_NESTED("rbd", PQ_SHAPE(PQ_TEXT_OR("pool", "rbd"), PQ_TEXT_OR("user", "admin"),
                                   PQ_TEXT_OR("keyring", "/etc/ceph/keyring"))),
         PQ_NESTED("azureDisk",
@@ -124,16 +124,16 @@ static void finish_pod_spec(pq_arena *arena, const pq_value *spec)
 }
 
 const pq_shape pq_pod_spec_shape = {
-    PQ_FIELDS(PQ_NESTED("containers", &container), PQ_NESTED("initContainers", &container),
-              PQ_NESTED("ephemeralContainers", &container), PQ_NESTED("volumes", &volume),
-              PQ_TEXT_OR("restartPolicy", "Always"), PQ_INT_OR("terminationGracePeriodSeconds", 30),
-              PQ_TEXT_OR("dnsPolicy", "ClusterFirst"),
-              PQ_STRUCT("securityContext", &security_context),
-              PQ_TEXT_OR("schedulerName", "default-scheduler"), PQ_STRINGS("nodeSelector"),
-              PQ_OMIT_ZERO("hostNetwork"), PQ_OMIT_ZERO("hostPID"), PQ_OMIT_ZERO("hostIPC"),
-              PQ_NESTED("resources", &resources), PQ_QUANTITIES("overhead"),
-PQ_NESTED("affinity", PQ_SHAPE(PQ_NESTED("nodeAffinity", &node_affinity))),
-              PQ_NESTED("dnsConfig", PQ_SHAPE(PQ_NESTED("options", PQ_SHAPE(PQ_KEEP_EMPTY("value")))))),
+    PQ_FIELDS(
+        PQ_NESTED("containers", &container), PQ_NESTED("initContainers", &container),
+        PQ_NESTED("ephemeralContainers", &container), PQ_NESTED("volumes", &volume),
+        PQ_TEXT_OR("restartPolicy", "Always"), PQ_INT_OR("terminationGracePeriodSeconds", 30),
+        PQ_TEXT_OR("dnsPolicy", "ClusterFirst"), PQ_STRUCT("securityContext", &security_context),
+        PQ_TEXT_OR("schedulerName", "default-scheduler"), PQ_STRINGS("nodeSelector"),
+        PQ_OMIT_ZERO("hostNetwork"), PQ_OMIT_ZERO("hostPID"), PQ_OMIT_ZERO("hostIPC"),
+        PQ_NESTED("resources", &resources), PQ_QUANTITIES("overhead"),
+        PQ_NESTED("affinity", PQ_SHAPE(PQ_NESTED("nodeAffinity", &node_affinity))),
+        PQ_NESTED("dnsConfig", PQ_SHAPE(PQ_NESTED("options", PQ_SHAPE(PQ_KEEP_EMPTY("value")))))),
     finish_pod_spec};
 
 const pq_shape pq_pod_template_shape = {

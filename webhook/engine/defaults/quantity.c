@@ -18,10 +18,10 @@ typedef struct {
 
 static bool read_suffix(pq_str suffix, spelling *number, pq_quantity_style *style)
 {
-    const char *letters = suffix.len == 2 && suffix.ptr[1] == 'i' ? binary_suffixes : decimal_suffixes;
-    const char *letter = suffix.len && isalpha((unsigned char)suffix.ptr[0])
-                             ? strchr(letters, suffix.ptr[0])
-                             : NULL;
+    const char *letters =
+        suffix.len == 2 && suffix.ptr[1] == 'i' ? binary_suffixes : decimal_suffixes;
+    const char *letter =
+        suffix.len && isalpha((unsigned char)suffix.ptr[0]) ? strchr(letters, suffix.ptr[0]) : NULL;
     char exponent[5] = "", *end;
 
     *style = letters == binary_suffixes ? PQ_BINARY_SUFFIX : PQ_DECIMAL_SUFFIX;

@@ -6,9 +6,10 @@
 /* No built-in struct lies deeper, so what does is not the API server's to change. */
 #define DEPTH_LIMIT 16
 
-static const pq_shape anywhere = {PQ_FIELDS(
-    PQ_STRINGS("matchLabels"), PQ_STRINGS("labels"), PQ_STRINGS("annotations"),
-    PQ_STRINGS("options"), PQ_OMIT_ZERO("readOnly"), PQ_OMIT_ZERO("partition"), PQ_OMIT_ZERO("generation"), PQ_OMIT_ZERO("number"))};
+static const pq_shape anywhere = {PQ_FIELDS(PQ_STRINGS("matchLabels"), PQ_STRINGS("labels"),
+                                            PQ_STRINGS("annotations"), PQ_STRINGS("options"),
+                                            PQ_OMIT_ZERO("readOnly"), PQ_OMIT_ZERO("partition"),
+                                            PQ_OMIT_ZERO("generation"), PQ_OMIT_ZERO("number"))};
 
 static const pq_field plain = {.form = PQ_FORM_PLAIN}, verbatim = {.form = PQ_FORM_VERBATIM};
 

@@ -1,5 +1,6 @@
-/* The API server decodes an object into Go structs, fills in defaults, and encodes it again. A shape
- * says what that round trip does to one struct, and pq_shape_apply does the same to a document. */
+/* The API server decodes an object into Go structs, fills in defaults, and encodes it again. A
+ * shape says what that round trip does to one struct, and pq_shape_apply does the same to a
+ * document. */
 #pragma once
 
 #include "doc/value.h"
@@ -90,5 +91,6 @@ void pq_append(pq_arena *arena, const pq_value *map, const char *key, const pq_v
 
 static inline const pq_value *const *pq_items_end(const pq_value *list)
 {
-    return pq_is(list, PQ_LIST) && pq_count(list) ? pq_items(list) + pq_count(list) : pq_items(list);
+    return pq_is(list, PQ_LIST) && pq_count(list) ? pq_items(list) + pq_count(list)
+                                                  : pq_items(list);
 }

@@ -25,8 +25,8 @@ static const pq_shape deployment_strategy = {PQ_FIELDS(PQ_TEXT_OR("type", "Rolli
 
 static const pq_shape deployment_spec = {
     PQ_FIELDS(TEMPLATE, PQ_INT_OR("replicas", 1), PQ_STRUCT("strategy", &deployment_strategy),
-              REVISIONS, PQ_INT_OR("progressDeadlineSeconds", 600),
-              PQ_OMIT_ZERO("minReadySeconds"), PQ_OMIT_ZERO("paused"))};
+              REVISIONS, PQ_INT_OR("progressDeadlineSeconds", 600), PQ_OMIT_ZERO("minReadySeconds"),
+              PQ_OMIT_ZERO("paused"))};
 
 const pq_shape pq_deployment_shape = {
     PQ_FIELDS(PQ_STRUCT("spec", &deployment_spec), PQ_STRUCT("status", NULL))};
@@ -152,7 +152,8 @@ static void finish_job(pq_arena *arena, const pq_value *job)
     inherit_labels(arena, job);
 }
 
-static const pq_shape job_spec = {PQ_FIELDS(TEMPLATE, PQ_NESTED("podFailurePolicy", PQ_SHAPE(PQ_LIST_OR_NULL("rules", NULL))))};
+static const pq_shape job_spec = {
+    PQ_FIELDS(TEMPLATE, PQ_NESTED("podFailurePolicy", PQ_SHAPE(PQ_LIST_OR_NULL("rules", NULL))))};
 
 const pq_shape pq_job_shape = {PQ_FIELDS(PQ_STRUCT("spec", &job_spec), PQ_STRUCT("status", NULL)),
                                finish_job};
