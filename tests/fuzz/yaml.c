@@ -43,8 +43,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     if (!shipped)
         shipped = builtin_snapshot();
-    input given = {pq_arena_new(PQ_REQUEST_MEMORY_LIMIT), {"a.yaml", {(const char *)data, size}},
-                   shipped};
+    input given = {
+        pq_arena_new(PQ_REQUEST_MEMORY_LIMIT), {"a.yaml", {(const char *)data, size}}, shipped};
     pq_arena_guard(given.arena, judge_file, &given);
     pq_arena_free(given.arena);
     return 0;

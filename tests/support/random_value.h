@@ -6,9 +6,10 @@
 
 static inline const pq_value *random_text(pq_arena *arena, uint64_t *seed)
 {
-    static const char *const parts[] = {"a",  "image", "Z9_", ".",  "/",        "'",
-                                        "\"", "\\",    "\n",  "[0", "\xc3\xa9", "\xf0\x9f\x9a\xa2",
-                                        "]",  " ",     "}",   "\x1b", "u0000", "-"};
+    static const char *const parts[] = {
+        "a",  "image", "Z9_", ".",    "/",        "'",
+        "\"", "\\",    "\n",  "[0",   "\xc3\xa9", "\xf0\x9f\x9a\xa2",
+        "]",  " ",     "}",   "\x1b", "u0000",    "-"};
     pq_buf text = {.arena = arena};
 
     for (size_t left = random_below(seed, 6); left > 0; left--)

@@ -31,17 +31,37 @@ static void values_survive_exactly(void **state)
     for (size_t i = 0; i < PQ_COUNT(cases); i++)
         assert_text(pq_json_text(*state, read_json(*state, cases[i][0])), cases[i][1]);
     assert_null(pq_get(read_json(*state, "{\"Image\":1,\"image\\u0000\":1}"), "image"));
-    assert_false(pq_equal(read_json(*state, "4503599627370497"),
-                          read_json(*state, "4503599627370498")));
+    assert_false(
+        pq_equal(read_json(*state, "4503599627370497"), read_json(*state, "4503599627370498")));
 }
 
 static void malformed_text_is_refused(void **state)
 {
     static const char *const cases[] = {
-        "",       "{} x",    "01",          "1.",       "[1,]",     "{\"a\":1,}", "{a:1}",
-        "[1 2]",  "\"\xff\"", "\"\\uZZZZ\"", "\"a\nb\"", "\"\\x\"",  "\xef\xbb\xbf{}", "[}",
-        "{\"a\"}", "nul",     "-",           "1e",       "[[]",      "\"abc",      "[01]",
-        "\"\xc0\x80\"", "{\"a\":}", "truex",
+        "",
+        "{} x",
+        "01",
+        "1.",
+        "[1,]",
+        "{\"a\":1,}",
+        "{a:1}",
+        "[1 2]",
+        "\"\xff\"",
+        "\"\\uZZZZ\"",
+        "\"a\nb\"",
+        "\"\\x\"",
+        "\xef\xbb\xbf{}",
+        "[}",
+        "{\"a\"}",
+        "nul",
+        "-",
+        "1e",
+        "[[]",
+        "\"abc",
+        "[01]",
+        "\"\xc0\x80\"",
+        "{\"a\":}",
+        "truex",
     };
     for (size_t i = 0; i < PQ_COUNT(cases); i++)
         if (pq_json_read(*state, pq_str_of(cases[i]), NULL))
@@ -167,7 +187,8 @@ static void paths_read_as_in_kubernetes(void **state)
 
 static void copies_keep_only_the_paths_asked_for(void **state)
 {
-    const pq_value *root = read_json(*state, "{\"a\":{\"b\":1,\"c\":2},\"l\":[{\"x\":1,\"y\":2}],\"z\":3}");
+    const pq_value *root =
+        read_json(*state, "{\"a\":{\"b\":1,\"c\":2},\"l\":[{\"x\":1,\"y\":2}],\"z\":3}");
     pq_values paths = {0};
 
     PQ_PUSH(*state, paths, pq_path_parse(*state, PQ_STR("a.b")));

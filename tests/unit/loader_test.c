@@ -49,10 +49,10 @@ static void mistakes_give_line_and_remedy(void **state)
         {POLICY "  validations:\n  - {name: a, expression: '''a'' == params.nope'}", ":7:", "nope"},
         {POLICY "  validations: [{name: a, expression: 'true'}, {name: a, expression: 'true'}]",
          "p.yaml:6:", "named a too"},
-        {POLICY "  validations: [{name: a, forEach: {object: '[]'}, expression: 'true'}]", ":6:",
-         "already defined"},
-        {POLICY RULE "  facts: {a: {apiVersion: v1, resource: pods, keep: ['a[0]']}}", ":7:",
-         "no path to keep"},
+        {POLICY "  validations: [{name: a, forEach: {object: '[]'}, expression: 'true'}]",
+         ":6:", "already defined"},
+        {POLICY RULE "  facts: {a: {apiVersion: v1, resource: pods, keep: ['a[0]']}}",
+         ":7:", "no path to keep"},
         {POLICY RULE "---\n" POLICY RULE, "p.yaml:10:", "also defined at p.yaml:1"},
         {"apiVersion: pratique/v1\nkind: policy", "p.yaml:2:", "did you mean \"Policy\"?"},
         {"apiVersion: pratiqe/v1\nkind: Settings", "p.yaml:1:", "did you mean \"pratique/v1\"?"},
@@ -73,8 +73,8 @@ static void mistakes_give_line_and_remedy(void **state)
         {TUNED("{sample: {exceptions: [{expires: 31-03-27}]}}"), ":10:", "a date like"},
         {KUBERNETES_POLICY "  validations: [{expression: 'params.x'}]", ":6:", "params"},
         {KUBERNETES_POLICY "  validations: [{expression: '[1].sort() == [1]'}]", ":6:", "sort"},
-        {KUBERNETES_POLICY "  validations: [{expression: 'true'}]\n" BINDING(
-             "validationActions: [Deny, Warn]"),
+        {KUBERNETES_POLICY
+         "  validations: [{expression: 'true'}]\n" BINDING("validationActions: [Deny, Warn]"),
          "p.yaml:8:", "Deny or Warn"},
     };
     for (size_t i = 0; i < PQ_COUNT(cases); i++) {

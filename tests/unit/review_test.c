@@ -49,15 +49,16 @@ static const char *many_containers(pq_arena *arena, int count)
 {
     pq_buf spec = {.arena = arena};
     for (int i = 0; i < count; i++)
-        pq_buf_format(&spec, "%s{\"name\":\"c%d\",\"image\":\"web\"}", i ? "," : "{\"containers\":[",
-                      i);
+        pq_buf_format(&spec, "%s{\"name\":\"c%d\",\"image\":\"web\"}",
+                      i ? "," : "{\"containers\":[", i);
     pq_buf_add_text(&spec, "]}");
     return pq_buf_text(&spec).ptr;
 }
 
 static void a_denial_lists_every_finding_with_its_cause(void **state)
 {
-    const pq_value *response = answer(*state, review_of(*state, many_containers(*state, 2), NULL), 0);
+    const pq_value *response =
+        answer(*state, review_of(*state, many_containers(*state, 2), NULL), 0);
     const pq_value *causes = pq_dig(response, "status.details.causes");
 
     assert_text(pq_text(pq_get(response, "uid")), "u1");
@@ -100,8 +101,13 @@ static void controls_never_reach_a_terminal(void **state)
 static void what_is_no_review_gets_no_verdict(void **state)
 {
     static const char *const bodies[] = {
-        "", "[]", "{}", HEAD "\"operation\":\"CREATE\"}}", HEAD "\"operation\":\"PATCH\"}}",
-        HEAD "\"operation\":\"CREATE\",\"object\":[]}}", HEAD "\"operation\":\"DELETE\"}} x",
+        "",
+        "[]",
+        "{}",
+        HEAD "\"operation\":\"CREATE\"}}",
+        HEAD "\"operation\":\"PATCH\"}}",
+        HEAD "\"operation\":\"CREATE\",\"object\":[]}}",
+        HEAD "\"operation\":\"DELETE\"}} x",
     };
     for (size_t i = 0; i < PQ_COUNT(bodies); i++)
         assert_null(answer(*state, pq_str_of(bodies[i]), 0));
@@ -167,8 +173,8 @@ static void no_shortcut_changes_a_verdict(void **state)
         const char *problem;
 
         assert_int_equal(pq_review_read(*state, body, &lazy).state, PQ_REVIEW_READ);
-        assert_true(pq_request_from_review(
-            pq_value_copy(*state, pq_json_read(*state, body, NULL)), &whole, &problem));
+        assert_true(pq_request_from_review(pq_value_copy(*state, pq_json_read(*state, body, NULL)),
+                                           &whole, &problem));
         pq_verdict quick = pq_decide(shipped, &lazy, &(pq_context){0}, *state);
         pq_verdict plain = pq_decide(shipped, &whole, &(pq_context){.traces = true}, *state);
         assert_text(written(*state, lazy.uid, &quick), written(*state, whole.uid, &plain).ptr);

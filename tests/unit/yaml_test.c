@@ -21,9 +21,11 @@ static pq_str outcome(pq_arena *arena, const char *name, const char *text)
 static void documents_have_kubectls_meaning(void **state)
 {
     static const char *const cases[][2] = {
-        {"[yes, on, y, n, No, OFF, yEs, True]", "[[true,true,true,false,false,false,\"yEs\",true]]"},
+        {"[yes, on, y, n, No, OFF, yEs, True]",
+         "[[true,true,true,false,false,false,\"yEs\",true]]"},
         {"[0755, 0o17, 089, 0x1F, 0b11, 1_000, 1e3, -7, +7]", "[[493,15,89,31,3,1000,1000,-7,7]]"},
-        {"[1.0, 1.10, '1.10', .5, 553640e6, 1.9.1]", "[[1,1.1,\"1.10\",0.5,553640000000,\"1.9.1\"]]"},
+        {"[1.0, 1.10, '1.10', .5, 553640e6, 1.9.1]",
+         "[[1,1.1,\"1.10\",0.5,553640000000,\"1.9.1\"]]"},
         {"[~, Null, 1:30, 2001-01-01, 1e999, 0x, ., -]",
          "[[null,null,\"1:30\",\"2001-01-01\",\"1e999\",\"0x\",\".\",\"-\"]]"},
         {"[!!str 1, !!int '1', !Ref 1, !!binary aGk=]", "[[\"1\",1,\"1\",\"hi\"]]"},
@@ -33,13 +35,15 @@ static void documents_have_kubectls_meaning(void **state)
          "[{\"b\":{\"p\":1},\"c\":{\"p\":1},\"d\":{\"p\":9}}]"},
         {"{<<: [{a: 1}, {a: 2, b: 2}], '<<': 3}", "[{\"b\":2,\"a\":1,\"<<\":3}]"},
         {"[&a 1, *a, &a 2, *a]", "[[1,1,2,2]]"},
-        {"---\n# only a comment\n---\n---\na: 1\n...\n--- # note\nb: 2\n---\n", "[{\"a\":1},{\"b\":2}]"},
+        {"---\n# only a comment\n---\n---\na: 1\n...\n--- # note\nb: 2\n---\n",
+         "[{\"a\":1},{\"b\":2}]"},
         {"\xef\xbb\xbf%YAML 1.1\r\n---\r\na: |\r\n  x\r\n  y\r\n", "[{\"a\":\"x\\ny\\n\"}]"},
         {"{\"a\": 1}\n{\"b\": 2}", "[{\"a\":1},{\"b\":2}]"},
         {"{\"a\": 1}\n---\n{\"b\": 2}", "[{\"a\":1},{\"b\":2}]"},
         {"kind: List\nitems: [{kind: A}, {kind: List, items: [{kind: B}]}]",
          "[{\"kind\":\"A\"},{\"kind\":\"B\"}]"},
-        {"{apiVersion: v1, kind: PodList, items: [{}]}", "[{\"kind\":\"Pod\",\"apiVersion\":\"v1\"}]"},
+        {"{apiVersion: v1, kind: PodList, items: [{}]}",
+         "[{\"kind\":\"Pod\",\"apiVersion\":\"v1\"}]"},
         {"", "[]"},
     };
     for (size_t i = 0; i < PQ_COUNT(cases); i++)
@@ -62,7 +66,8 @@ static void mistakes_name_their_line_and_remedy(void **state)
         assert_holds(outcome(*state, "a.yaml", cases[i][0]), cases[i][1]);
         assert_holds(outcome(*state, "a.yaml", cases[i][0]), cases[i][2]);
     }
-    assert_holds(outcome(*state, "a.JSON", "{\n\"a\": 1\n\"b\": 2}"), "a.JSON:3:1: error: invalid JSON");
+    assert_holds(outcome(*state, "a.JSON", "{\n\"a\": 1\n\"b\": 2}"),
+                 "a.JSON:3:1: error: invalid JSON");
 }
 
 static void bombs_meet_a_limit(void **state)

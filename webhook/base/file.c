@@ -85,9 +85,9 @@ bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *tex
     bool marked = pq_str_has_prefix(bytes, PQ_STR("\xef\xbb\xbf"));
     *text = pq_str_slice(bytes, marked ? 3 : 0, bytes.len);
     const char *bad = (const char *)u8_check((const uint8_t *)text->ptr, text->len);
-    return !bad || pq_diag_fail(diag, pq_place_in(path, *text, (size_t)(bad - text->ptr)),
-                                "byte 0x%02x is not UTF-8; save the file as UTF-8",
-                                (unsigned char)*bad);
+    return !bad ||
+           pq_diag_fail(diag, pq_place_in(path, *text, (size_t)(bad - text->ptr)),
+                        "byte 0x%02x is not UTF-8; save the file as UTF-8", (unsigned char)*bad);
 }
 
 bool pq_file_is_document(const char *name)

@@ -12,7 +12,8 @@ typedef struct {
 void pq_log_set_sink(void (*sink)(pq_str line));
 
 /* `level` is "info", "warn" or "error". Fields with an empty value are left out. */
-void pq_log_fields(const char *level, const char *message, const pq_log_field *fields, size_t count);
+void pq_log_fields(const char *level, const char *message, const pq_log_field *fields,
+                   size_t count);
 
 /* PQ_LOG("warn", "watch lost", {"resource", name}, {"error", reason}); */
 #define PQ_LOG(level, message, ...)                                                                \

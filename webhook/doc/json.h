@@ -1,5 +1,6 @@
 /* JSON in and out. Reading checks the whole text at once, but builds a list's or map's members only
- * when they are first asked for: the text must outlive the value, and only one thread may read it. */
+ * when they are first asked for: the text must outlive the value, and only one thread may read it.
+ */
 #pragma once
 
 #include "doc/value.h"

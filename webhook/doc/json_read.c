@@ -205,7 +205,8 @@ void pq_json_expand(pq_value *container)
 {
     cursor from = {container->text.source, container->text.offset + 1, container->text.span + 1};
 
-    container->container = (container->kind == PQ_MAP ? read_entries : read_items)(&from)->container;
+    container->container =
+        (container->kind == PQ_MAP ? read_entries : read_items)(&from)->container;
     container->unparsed = false;
     pq_adopt_members(container);
 }

@@ -1,5 +1,5 @@
-/* The first pass over JSON text. It checks all of the grammar, which cJSON does not, and notes where
- * each list and map ends, so that reading can step over those that nobody asks for. */
+/* The first pass over JSON text. It checks all of the grammar, which cJSON does not, and notes
+ * where each list and map ends, so that reading can step over those that nobody asks for. */
 #pragma once
 
 #include "doc/json.h"

@@ -34,7 +34,7 @@ typedef struct {
 /* Lives in the request's arena, and borrows from the snapshot and the request. */
 typedef struct {
     bool allowed;
-    bool pending; /* an answer was PQ_ANSWER_PENDING; `allowed` is false */
+    bool pending;                   /* an answer was PQ_ANSWER_PENDING; `allowed` is false */
     PQ_VECTOR(pq_finding) findings; /* by policy name, then rule, then item */
     PQ_VECTOR(pq_audit_annotation) annotations;
     PQ_VECTOR(pq_trace) traces;
@@ -63,8 +63,8 @@ pq_verdict pq_verdict_out_of_memory(void);
 bool pq_may_apply(const pq_policy_set *set, const pq_request *request);
 
 /* Compiles and evaluates one expression with a Policy's functions, on `object`, `oldObject` and
- * `request` (it and `snapshot` may be NULL). With a `policy` of the snapshot it also sees that one's params,
- * facts and variables. NULL on a compile error. */
+ * `request` (it and `snapshot` may be NULL). With a `policy` of the snapshot it also sees that
+ * one's params, facts and variables. NULL on a compile error. */
 const pq_value *pq_evaluate(const pq_snapshot *snapshot, const pq_policy *policy,
                             const pq_request *request, pq_str source, pq_arena *arena,
                             cel_compile_error *error);

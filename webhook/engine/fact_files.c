@@ -16,7 +16,8 @@ bool pq_fact_files_parse(pq_arena *arena, const pq_files *files, pq_values *obje
             pq_documents_unwrap(arena, documents.items[j], objects);
         for (size_t j = first; j < objects->count; j++) {
             const pq_value *object = objects->items[j];
-            if (!pq_text(pq_get(object, "apiVersion")).len || !pq_text(pq_get(object, "kind")).len ||
+            if (!pq_text(pq_get(object, "apiVersion")).len ||
+                !pq_text(pq_get(object, "kind")).len ||
                 !pq_text(pq_dig(object, "metadata.name")).len)
                 pq_diag_fail(diag, pq_place_of(files->items[i].path, object),
                              "a fact needs apiVersion, kind and metadata.name, as "

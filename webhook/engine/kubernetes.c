@@ -46,7 +46,8 @@ static void validate(pq_run *run, pq_action action)
         pq_run_report(run, action, message_of(run));
 }
 
-/* The API server puts the webhook's name and a slash before the key, which leaves it one short part. */
+/* The API server puts the webhook's name and a slash before the key, which leaves it one short
+ * part. */
 static pq_str annotation_key(pq_arena *arena, pq_str policy, pq_str name)
 {
     pq_str key = pq_str_format(arena, "%s.%s", policy.ptr, name.ptr);
@@ -63,8 +64,8 @@ static void add_annotation(pq_decision *decision, pq_str key, pq_str value)
         if (!pq_str_equal(earlier->key, key))
             continue;
         if (!pq_str_equal(earlier->value, value) && earlier->value.len < LONGEST_ANNOTATION)
-            earlier->value = pq_str_format(decision->arena, "%.*s, %.*s", PQ_FMT(earlier->value),
-                                           PQ_FMT(value));
+            earlier->value =
+                pq_str_format(decision->arena, "%.*s, %.*s", PQ_FMT(earlier->value), PQ_FMT(value));
         return;
     }
     PQ_PUSH(decision->arena, decision->verdict.annotations, (pq_audit_annotation){key, value});
@@ -113,7 +114,8 @@ void pq_annotate_audited_failures(pq_decision *decision)
     if (decision->audited_failures.len == 0)
         return;
     pq_buf_add_byte(&decision->audited_failures, ']');
-    add_annotation(decision, PQ_STR("validation_failure"), pq_buf_text(&decision->audited_failures));
+    add_annotation(decision, PQ_STR("validation_failure"),
+                   pq_buf_text(&decision->audited_failures));
 }
 
 static void run_with_params(pq_run *run, const pq_binding *binding, const pq_value *params)

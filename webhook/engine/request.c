@@ -160,7 +160,8 @@ static const pq_value *options_of(pq_arena *arena, pq_operation operation)
 static void put_invented_fields(map_builder *map, const pq_request *request)
 {
     pq_arena *arena = map->arena;
-    const pq_value *kind = qualified(arena, request->group, request->version, "kind", request->kind);
+    const pq_value *kind =
+        qualified(arena, request->group, request->version, "kind", request->kind);
     const pq_value *resource = qualified(arena, request->resource_group, request->resource_version,
                                          "resource", request->resource);
     map_builder user = {arena};

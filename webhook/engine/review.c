@@ -54,9 +54,9 @@ static void read_review(void *context)
                    pq_str_format(reading->arena, "the object could not be read: %s", error.reason)
                        .ptr));
     } else {
-        reading->result.problem =
-            pq_str_format(reading->arena, "invalid JSON at byte %zu: %s", error.offset, error.reason)
-                .ptr;
+        reading->result.problem = pq_str_format(reading->arena, "invalid JSON at byte %zu: %s",
+                                                error.offset, error.reason)
+                                      .ptr;
     }
 }
 
@@ -165,8 +165,9 @@ static pq_strs fitting_warnings(pq_arena *arena, const pq_verdict *verdict, bool
     for (size_t i = 0; i < verdict->findings.count; i++) {
         if (verdict->findings.items[i].action != PQ_WARN)
             continue;
-        pq_str text = pq_str_format(arena, "pratique: %s",
-                                    describe(arena, &verdict->findings.items[i], true, with_hints).ptr);
+        pq_str text =
+            pq_str_format(arena, "pratique: %s",
+                          describe(arena, &verdict->findings.items[i], true, with_hints).ptr);
         used += text.len;
         if (used > WARNING_ROOM && warnings.count)
             break;

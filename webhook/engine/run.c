@@ -142,7 +142,8 @@ static bool selects_namespace(pq_run *run, const pq_selector *selector)
 static bool selects_object(const pq_selector *selector, const pq_request *request)
 {
     return selector->count == 0 ||
-           (pq_get(request->object, "metadata") && pq_selector_selects(selector, request->object)) ||
+           (pq_get(request->object, "metadata") &&
+            pq_selector_selects(selector, request->object)) ||
            (request->old_object && pq_selector_selects(selector, request->old_object));
 }
 

@@ -140,7 +140,8 @@ bool pq_source_holds(const pq_source *source, const pq_value *object)
     return pq_str_equal(group, source->group) &&
            (source->kind.len ? pq_str_equal(kind, source->kind)
                              : pq_kind_may_be(kind, source->resource)) &&
-           (!source->namespace.len || !namespace.len || pq_str_equal(namespace, source->namespace)) &&
+           (!source->namespace.len || !namespace.len ||
+            pq_str_equal(namespace, source->namespace)) &&
            (!source->name.len ||
             pq_str_equal(pq_text(pq_dig(object, "metadata.name")), source->name));
 }
@@ -157,9 +158,10 @@ static pq_fact_table *extend(pq_fact_table *base, const pq_source *source, const
         if (pq_source_holds(source, added->items[i]))
             objects[count++] = pq_fact_object_new(source, added->items[i]);
 
-    pq_fact_table *table = base && count == kept
-                               ? pq_fact_table_retain(base)
-                               : pq_fact_table_new(objects, count, base ? base->scope : PQ_ANY_SCOPE);
+    pq_fact_table *table =
+        base && count == kept
+            ? pq_fact_table_retain(base)
+            : pq_fact_table_new(objects, count, base ? base->scope : PQ_ANY_SCOPE);
     for (size_t i = kept; i < count; i++)
         pq_fact_object_release(objects[i]);
     free(objects);

@@ -3,8 +3,8 @@
 
 #include "cel/function.h"
 
-/* Gives the API server's reply to the review `body`, or a string that says why there was none, or an
- * error if it cannot be asked at all. */
+/* Gives the API server's reply to the review `body`, or a string that says why there was none, or
+ * an error if it cannot be asked at all. */
 typedef const pq_value *pq_access_reviewer(cel_run *run, pq_str body);
 
 /* `user` is a request's userInfo. */

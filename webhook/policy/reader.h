@@ -40,7 +40,8 @@ const pq_value *pq_read_field(pq_reader *reader, const pq_value *map, const char
 pq_str pq_read_text(pq_reader *reader, const pq_value *map, const char *key);
 pq_strs pq_read_texts(pq_reader *reader, const pq_value *map, const char *key);
 
-/* The index in `choices`, which ends with NULL, of the string `node`; else reports it, and is -1. */
+/* The index in `choices`, which ends with NULL, of the string `node`; else reports it, and is -1.
+ */
 int pq_read_one_of(pq_reader *reader, const pq_value *node, const char *what,
                    const char *const choices[]);
 

@@ -199,8 +199,8 @@ static void load_guarded(void *context)
 pq_policy_set *pq_policy_set_load(const pq_files *files, pq_diag *diag)
 {
     pq_policy_set *set = pq_alloc(sizeof *set);
-    set_loader loader = {files, set, pq_arena_new(SET_MEMORY_LIMIT),
-                         {.arena = pq_arena_new(SET_MEMORY_LIMIT)}};
+    set_loader loader = {
+        files, set, pq_arena_new(SET_MEMORY_LIMIT), {.arena = pq_arena_new(SET_MEMORY_LIMIT)}};
 
     atomic_init(&set->references, 1);
     set->arena = pq_arena_new(SET_MEMORY_LIMIT);

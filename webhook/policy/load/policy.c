@@ -129,7 +129,8 @@ void pq_load_policy(pq_draft *draft)
     pq_read_keys(reader, spec,
                  PQ_NAMES("description", "incident", "failurePolicy", "matchConstraints",
                           "matchConditions", "params", "paramConstraints", "trustedWriters",
-                          "tolerateAnyOwner", "extraResources", "facts", "variables", "validations"));
+                          "tolerateAnyOwner", "extraResources", "facts", "variables",
+                          "validations"));
     draft->policy.description = pq_str_trim(pq_read_text(reader, spec, "description"));
     draft->policy.incident = pq_str_trim(pq_read_text(reader, spec, "incident"));
     draft->policy.tolerates_any_owner =

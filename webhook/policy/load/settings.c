@@ -58,9 +58,9 @@ static void load_exception(pq_reader *reader, pq_policy *policy, const pq_value 
 {
     pq_exception exception;
 
-    if (!pq_read_keys(reader, node,
-                      PQ_NAMES("namespaces", "names", "kinds", "users", "rules", "reason",
-                               "expires")))
+    if (!pq_read_keys(
+            reader, node,
+            PQ_NAMES("namespaces", "names", "kinds", "users", "rules", "reason", "expires")))
         return;
     exception.namespaces = load_limit(reader, node, "namespaces");
     exception.names = load_limit(reader, node, "names");

@@ -31,9 +31,9 @@ static size_t add_source(pq_policy_set *set, pq_source source)
     if (source.keep.count)
         keep(arena, &source, PQ_NAMES("metadata.name", "metadata.namespace"));
     source.label = label_of(arena, &source);
-    source.identity =
-        pq_str_format(arena, "%.*s %s %s", PQ_FMT(source.version), source.label.ptr,
-                      pq_json_text(arena, pq_list(arena, source.keep.items, source.keep.count)).ptr);
+    source.identity = pq_str_format(
+        arena, "%.*s %s %s", PQ_FMT(source.version), source.label.ptr,
+        pq_json_text(arena, pq_list(arena, source.keep.items, source.keep.count)).ptr);
     for (size_t i = 0; i < set->sources.count; i++)
         if (pq_str_equal(set->sources.items[i].identity, source.identity))
             return i;
