@@ -80,15 +80,6 @@ pq_credentials *pq_credentials_new(bool checks_clients)
     return credentials;
 }
 
-void pq_credentials_free(pq_credentials *credentials)
-{
-    free_identity(&credentials->served);
-    X509_STORE_free(credentials->authorities);
-    SSL_CTX_free(credentials->context);
-    pthread_mutex_destroy(&credentials->lock);
-    free(credentials);
-}
-
 SSL_CTX *pq_credentials_context(const pq_credentials *credentials)
 {
     return credentials->context;

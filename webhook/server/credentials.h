@@ -16,7 +16,6 @@ typedef struct {
 
 /* With `checks_clients`, handshakes ask for a certificate, but go on without one. */
 pq_credentials *pq_credentials_new(bool checks_clients);
-void pq_credentials_free(pq_credentials *credentials);
 
 /* The one context of all connections. It is never replaced: h2o takes no reference to it until a
  * client's hello, so freeing it would crash. Each handshake takes the certificate of its moment. */

@@ -52,12 +52,6 @@ static bool load_policies(pq_reloader *reloader, const pq_files *files, pq_diag 
 {
     pq_policy_set *set = pq_policy_set_load(files, diag);
 
-    if (set && set->policies.count == 0) {
-        pq_policy_set_release(set);
-        return pq_diag_fail(diag, (pq_place){0},
-                            "--policies names no policy, so everything would be admitted; "
-                            "add --policies " PQ_BUILTIN " for the shipped ones");
-    }
     if (set) {
         pq_policy_set_release(reloader->policies);
         reloader->policies = set;

@@ -195,6 +195,7 @@ bool pq_server_run(const pq_server_options *options)
     pq_reloader_free(self.reloader);
     pq_authority_stop(self.authority);
     pq_live_stop(state.live);
+    pq_state_publish(&state, NULL);
     pq_log_queue_flush();
     return prepared;
 }

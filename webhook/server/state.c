@@ -2,7 +2,8 @@
 
 void pq_state_publish(pq_state *state, pq_snapshot *snapshot)
 {
-    pq_snapshot_retain(snapshot);
+    if (snapshot)
+        pq_snapshot_retain(snapshot);
     pthread_mutex_lock(&state->lock);
     pq_snapshot *old = state->snapshot;
     state->snapshot = snapshot;

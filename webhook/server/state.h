@@ -20,7 +20,7 @@ typedef struct {
     pq_snapshot *snapshot;
 } pq_state;
 
-/* Retains the snapshot, and makes it the one that judges new requests. */
+/* Retains the snapshot, and makes it the one that judges new requests. NULL withdraws it. */
 void pq_state_publish(pq_state *state, pq_snapshot *snapshot);
 
 /* The current snapshot, which the caller releases; NULL until the first is published. */
