@@ -1,0 +1,62 @@
+"""No shape of object makes a shipped policy fail to evaluate, which would be a denial that nobody can act on."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+import yaml
+from harness import ROOT, pratique, review, write_yaml
+
+POLICIES = sorted(path.parent.name for path in ROOT.glob("policies/*/policy.yaml"))
+ODD_VALUES = [None, "", " é\0\n", 7, True, [], [[{}], None, "a"], {}]
+
+# Switches on the rules that do nothing by default.
+PARAMS = {
+    "workload-image-tag": {"refuseLatest": True},
+    "config-connector-boot-image": {"refuseFamilies": True, "allowedProjects": ["shop"]},
+    "openshift-os-image": {"allowedImages": ["allowed.example.com/"]},
+    "gardener-agent-version": {"allowedVersions": ["v1.0.0"]},
+}
+
+
+def variants(node: object) -> Iterator[object]:
+    """Copies of `node` with one value, at any depth, replaced by an odd one or left out."""
+    yield from ODD_VALUES
+    if isinstance(node, dict):
+        for key, value in node.items():
+            yield {other: kept for other, kept in node.items() if other != key}
+            yield from (node | {key: variant} for variant in variants(value))
+    elif isinstance(node, list):
+        for index, item in enumerate(node):
+            yield from ([*node[:index], variant, *node[index + 1 :]] for variant in variants(item))
+
+
+def odd_reviews(case: dict) -> Iterator[dict]:
+    sound = review(case.get("object"), case.get("oldObject"), user=case.get("user", "developer"))
+    for side in {"object", "oldObject"} & set(case):
+        for variant in variants(case[side]):
+            if isinstance(variant, dict):
+                yield sound | {"request": sound["request"] | {side: variant}}
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_every_finding_is_a_whole_one(policy: str, tmp_path: Path) -> None:
+    folder = ROOT / "policies" / policy
+    specs = [yaml.safe_load(path.read_text())["spec"] for path in sorted(folder.glob("*tests.yaml"))]
+    cases = [case for spec in specs for case in spec["cases"] if "rule" in case]
+    reviews = tmp_path / "reviews.json"
+    reviews.write_text("\n".join(json.dumps(each) for case in cases for each in odd_reviews(case)))
+    tuning = {"policies": {policy: {"params": PARAMS.get(policy, {})}}}
+    settings = write_yaml(tmp_path / "settings.yaml", {"apiVersion": "pratique/v1", "kind": "Settings", "spec": tuning})
+    facts = ["--facts", write_yaml(tmp_path / "facts.yaml", *specs[0]["facts"])] if "facts" in specs[0] else []
+
+    done = pratique(
+        "check", "--policies", folder / "policy.yaml", "--policies", settings, *facts, "--output", "json", reviews
+    )
+
+    assert done.returncode == 1, done.stderr
+    for finding in json.loads(done.stdout)["findings"]:
+        assert "could not be evaluated" not in finding["message"], finding
+        assert not finding["message"].startswith("failed expression"), finding
+        assert finding.get("field") and finding.get("hint"), finding
