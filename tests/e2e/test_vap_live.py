@@ -118,6 +118,20 @@ def test_an_unbound_policy_does_nothing_and_the_server_says_so(cluster, enforcin
     assert server.metric("pratique_policies_unbound") == 1
 
 
+def test_the_api_server_converts_to_the_version_that_a_policy_names(cluster, tmp_path):
+    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}
+    spec = {"scaleTargetRef": target, "maxReplicas": 2, "targetCPUUtilizationPercentage": 99}
+    old_style = resource("autoscaling/v1", "HorizontalPodAutoscaler", "web", "default", spec=spec)
+    rules = [rule("autoscaling", ["horizontalpodautoscalers"]) | {"apiVersions": ["v2"]}]
+    exact = {"resourceRules": rules, "matchPolicy": "Exact"}
+    documents = bound("equivalent", "object.spec.metrics[0].resource.target.averageUtilization < 90", rules)
+    documents += bound("exact", "false", matchConstraints=exact)
+    with serve("--policies", write_yaml(tmp_path / "a.yaml", *documents)) as server, cluster.webhook(server, rules):
+        message = wait_for(lambda: cluster.dry_run(old_style).message, "the first denial")
+    assert "refused by equivalent" in message
+    assert "refused by exact" not in message
+
+
 def test_the_client_gets_the_reason_and_the_audit_log_the_annotations(cluster, enforcing):
     validations = [{"expression": "object.data.owner != 'nobody'", "reason": "Forbidden"}]
     annotations = [{"key": "owner", "valueExpression": "'owned by ' + object.data.owner"}]
