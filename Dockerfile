@@ -5,7 +5,7 @@ FROM debian:12-slim AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends \
     cmake gcc libc6-dev ninja-build pkgconf tzdata \
     libcjson-dev libcurl4-openssl-dev libh2o-evloop-dev libpcre2-dev libssl-dev libunistring-dev \
-    libwslay-dev libyaml-dev zlib1g-dev
+    libyaml-dev zlib1g-dev
 WORKDIR /src
 COPY . .
 RUN cmake -B build -G Ninja

@@ -2,11 +2,12 @@
 
 import base64
 import contextlib
+import json
 import re
 
 import pytest
 from cluster import resource, rule
-from harness import BINARY, launch, make_certificate, pod, wait_for
+from harness import BINARY, launch, make_certificate, pod, review, wait_for
 from release import CA_SECRET, CONFIGURATION, NAME, NAMESPACE, cluster_for_releases, installed
 from vap import binding, bound, config_map, policy
 
@@ -63,6 +64,10 @@ def test_one_install_judges_the_cluster_and_an_upgrade_disturbs_nothing(cluster,
         release.mount_volumes(tmp_path)
         wait_for(lambda: cluster.dry_run(pod("web")).ok, "the setting to hold")
         assert "workload-image-tag/" in cluster.dry_run(pod("web")).warnings[0]
+
+        cluster.delete(CONFIGURATION)
+        release.upgrade()
+        assert "workload-image-tag/" in release.wait_until_judging().warnings[0], "an upgrade undoes the way out"
     assert cluster.request("GET", cluster.path(CONFIGURATION)).status == 404
     assert cluster.dry_run(pod("web")).ok
 
@@ -95,6 +100,13 @@ def test_a_users_own_certificate_is_served(cluster, tmp_path):
         running(release, tmp_path),
     ):
         assert "workload-image-tag/" in release.wait_until_judging().message
+
+
+def test_with_a_client_ca_only_its_callers_are_heard(cluster, tmp_path):
+    values = {"tls": {"clientCA": cluster.ca.cert.read_text()}, "shutdownDelaySeconds": 0}
+    with installed(cluster, values) as release, running(release, tmp_path) as server:
+        assert not server.validate(review(pod("web")), client=cluster.client_certificate("apiserver"))["allowed"]
+        assert server.request("POST", "/validate", json.dumps(review(pod())).encode()).status == 403
 
 
 def test_with_no_replica_up_only_peoples_writes_are_refused(cluster):

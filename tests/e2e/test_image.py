@@ -8,7 +8,7 @@ import stat
 from pathlib import Path
 
 import pytest
-from harness import ROOT, launch, run
+from harness import ROOT, launch, pod, run
 from release import cluster_for_releases, installed
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -35,7 +35,7 @@ def container(root, user, group):
 
 def test_it_holds_only_the_binary_its_libraries_and_time_zones(root):
     files = {str(path.relative_to(root)): path for path in root.rglob("*") if not path.is_dir()}
-    others = [name for name in files if not re.search(r"^usr/share/zoneinfo/|\.so[.\d]*$", name)]
+    others = [name for name in files if not re.search(r"^usr/share/zoneinfo/|/gconv-modules$|\.so[.\d]*$", name)]
     assert others == [ENTRYPOINT[0].lstrip("/")]
     for path in files.values():
         assert path.resolve().is_relative_to(root)
@@ -48,6 +48,12 @@ def test_named_time_zones_work(root):
     assert run(*container(root, *USER), "eval", expression, check=True).stdout == "12\n"
 
 
+def test_a_file_in_utf16_is_read(root):
+    done = run(*container(root, *USER), "check", "-", stdin=json.dumps(pod("web")).encode("utf-16"))
+    assert done.returncode == 1, done.stderr
+    assert "workload-image-tag" in done.stdout
+
+
 def test_the_charts_pod_runs_in_it_unchanged_under_an_arbitrary_user(root):
     with cluster_for_releases() as cluster, installed(cluster, {"shutdownDelaySeconds": 0}) as release:
         release.mount_volumes(root)
@@ -57,6 +63,11 @@ def test_the_charts_pod_runs_in_it_unchanged_under_an_arbitrary_user(root):
         command = [*container(root, *OPENSHIFT_USER), *release.container["args"]]
         with launch(command, release.container["ports"][0]["containerPort"], env):
             assert "workload-image-tag/" in release.wait_until_judging().message
+
+
+def test_the_build_stage_installs_every_library_that_a_local_build_does():
+    packages = re.search(r"^BUILD_PACKAGES=\((.*?)\)", (ROOT / "dev").read_text(), re.MULTILINE | re.DOTALL)[1].split()
+    assert {name for name in packages if name.endswith("-dev")} | {"tzdata"} <= set(DOCKERFILE.split())
 
 
 def test_the_build_context_is_enough_and_has_no_keys(tmp_path):
