@@ -272,8 +272,10 @@ spec:
     action: warn
     message: the updater reads no such annotation
     hintExpression: >-
-      'write ' + variables.applicationKeys.join(', ') + '; or, with or without ALIAS., ' +
-      variables.sharedKeys.join(', ') + '; or ALIAS. and ' + variables.aliasKeys.join(', ')
+      cel.bind(key, pathOf(setting.node),
+        variables.aliasKeys.exists(option, key.contains('/' + option)) ? 'put the image\'s alias and a dot in front of the key'
+        : variables.applicationKeys.exists(option, key.contains('.' + option)) ? 'leave the alias out; this key is for the whole application'
+        : 'check the spelling; common keys are image-list, write-back-method, ALIAS.update-strategy and ALIAS.allow-tags')
 
   - name: ignore-tags-regexp
     description: Ignored tags are globs.

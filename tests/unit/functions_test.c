@@ -1,6 +1,7 @@
 /* The CEL functions of a Policy, on the expressions in tests/data/functions.yaml. */
 #include "support/unit.h"
 
+#include "base/file.h"
 #include "cel/function.h"
 #include "doc/yaml.h"
 #include "policy/functions.h"
