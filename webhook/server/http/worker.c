@@ -130,16 +130,6 @@ static void on_messages(h2o_multithread_receiver_t *inbox, h2o_linklist_t *messa
     }
 }
 
-static void *run_worker(void *argument)
-{
-    pq_worker *worker = argument;
-
-    h2o_socket_buffer_prototype._initial_buf.capacity = PQ_INPUT_BUFFER_SIZE;
-    for (;;)
-        h2o_evloop_run(worker->context.loop, pq_connections_sweep(worker));
-    return NULL;
-}
-
 static void configure(h2o_globalconf_t *config)
 {
     h2o_config_init(config);
@@ -158,17 +148,34 @@ static void configure(h2o_globalconf_t *config)
         on_request;
 }
 
-static void prepare_worker(pq_http *http, size_t index)
+static void *run_worker(void *argument)
+{
+    pq_worker *worker = argument;
+    pq_http *http = worker->http;
+
+    /* On this thread: a socket takes its buffers from the unlocked pool of the thread that made it,
+     * and the context makes one. */
+    h2o_socket_buffer_prototype._initial_buf.capacity = PQ_INPUT_BUFFER_SIZE;
+    h2o_context_init(&worker->context, h2o_evloop_create(), &http->config);
+    h2o_multithread_register_receiver(worker->context.queue, &worker->inbox, on_messages);
+    sem_post(&http->worker_started);
+    for (;;)
+        h2o_evloop_run(worker->context.loop, pq_connections_sweep(worker));
+    return NULL;
+}
+
+static void start_worker(pq_http *http, size_t index)
 {
     pq_worker *worker = &http->workers[index];
 
     worker->http = http;
     worker->index = index;
     worker->oldest_upload = PQ_NEVER;
-    h2o_linklist_init_anchor(&worker->connections);
-    h2o_context_init(&worker->context, h2o_evloop_create(), &http->config);
-    h2o_multithread_register_receiver(worker->context.queue, &worker->inbox, on_messages);
     worker->accept = (h2o_accept_ctx_t){.ctx = &worker->context, .hosts = http->config.hosts};
+    h2o_linklist_init_anchor(&worker->connections);
+    pthread_detach(pq_thread_start("worker", run_worker, worker));
+    while (sem_wait(&http->worker_started) != 0)
+        continue;
 }
 
 pq_http *pq_http_start(const pq_http_options *options)
@@ -185,10 +192,9 @@ pq_http *pq_http_start(const pq_http_options *options)
     h2o_ssl_register_alpn_protocols(tls, protocols);
     pq_connections_watch_tls(tls);
 
+    sem_init(&http->worker_started, 0, 0);
     for (size_t i = 0; i < options->threads; i++)
-        prepare_worker(http, i);
-    for (size_t i = 0; i < options->threads; i++)
-        pthread_detach(pq_thread_start("worker", run_worker, &http->workers[i]));
+        start_worker(http, i);
     http->acceptor = pq_thread_start("acceptor", pq_acceptor_run, http);
     return http;
 }

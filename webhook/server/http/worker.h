@@ -5,6 +5,7 @@
 #include "server/http/http.h"
 
 #include <h2o.h>
+#include <semaphore.h>
 
 /* Holds an ordinary review whole, so h2o never has to grow its buffer and copy. */
 #define PQ_INPUT_BUFFER_SIZE ((size_t)64 * 1024)
@@ -47,6 +48,7 @@ struct pq_http {
     pq_http_options options;
     h2o_globalconf_t config;
     pq_worker *workers;
+    sem_t worker_started;
     pthread_t acceptor;
     int stop_accepting; /* an eventfd */
     atomic_bool discouraged;
