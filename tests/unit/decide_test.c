@@ -39,6 +39,7 @@ static pq_request request_for(pq_arena *arena, const pq_value *each)
         .origin = pq_get(each, "stored") ? PQ_FROM_STORE : PQ_FROM_REVIEW,
         .operation = old || pq_get(each, "stored") ? PQ_UPDATE : PQ_CREATE,
         .kind = PQ_STR("Pod"),
+        .resource_group = pq_text(pq_get(each, "group")),
         .resource_version = PQ_STR("v1"),
         .resource = PQ_STR("pods"),
         .namespace = namespace.len ? namespace : PQ_STR("default"),

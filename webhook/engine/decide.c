@@ -137,6 +137,7 @@ bool pq_may_apply(const pq_policy_set *set, const pq_request *request)
         const pq_policy *policy = &set->policies.items[i];
         if (policy->strongest != PQ_DISABLED &&
             (pq_match_covers(&policy->match, request) ||
+             pq_match_covers_other_version(&policy->match, request) ||
              (request->origin == PQ_FROM_STORE && pq_match_covers(&policy->match, &creation))))
             return true;
     }

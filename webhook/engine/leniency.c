@@ -24,11 +24,7 @@ static void soften_all(pq_run *run, size_t first, const char *because)
 void pq_soften_doubtful(pq_run *run, size_t first)
 {
     if (run->doubt.len)
-        soften_all(run, first,
-                   pq_str_format(run->decision->arena,
-                                 "the namespaceSelector may not select it, as %.*s",
-                                 PQ_FMT(run->doubt))
-                       .ptr);
+        soften_all(run, first, run->doubt.ptr);
 }
 
 static bool has_denial(const pq_run *run)

@@ -35,7 +35,8 @@ static bool any_rule_covers(const pq_resource_rules *rules, const pq_request *re
         const pq_resource_rule *rule = &rules->items[i];
         if ((rule->operations & request->operation) &&
             lists(&rule->groups, request->resource_group) &&
-            lists(&rule->versions, request->resource_version) &&
+            (is_any(request->resource_version) ||
+             lists(&rule->versions, request->resource_version)) &&
             lists_resource(&rule->resources, request) &&
             (rule->scope == PQ_ANY_SCOPE ||
              (rule->scope == PQ_NAMESPACED) == pq_request_is_namespaced(request)) &&
@@ -59,6 +60,25 @@ bool pq_match_covers(const pq_match *match, const pq_request *request)
     }
     return (match->include.count == 0 || any_rule_covers(&match->include, request)) &&
            !any_rule_covers(&match->exclude, request);
+}
+
+/* Of Kubernetes' own groups, only autoscaling serves two versions unless told to. */
+static bool may_serve_several_versions(pq_str group)
+{
+    if (pq_str_is(group, "autoscaling") || pq_str_is(group, "gateway.networking.k8s.io"))
+        return true;
+    return pq_str_find_byte(group, '.') != PQ_NOT_FOUND &&
+           !pq_str_has_suffix(group, PQ_STR(".k8s.io"));
+}
+
+bool pq_match_covers_other_version(const pq_match *match, const pq_request *request)
+{
+    if (match->exact || request->origin == PQ_FROM_STORE ||
+        !may_serve_several_versions(request->resource_group))
+        return false;
+    pq_request any_version = *request;
+    any_version.resource_version = PQ_STR("*");
+    return pq_match_covers(match, &any_version);
 }
 
 static bool any_rule_judges(const pq_resource_rules *rules, pq_str group, pq_str kind)

@@ -6,6 +6,10 @@
 /* `include` and `exclude` alone. No `include` rules, as a binding may have, cover everything. */
 bool pq_match_covers(const pq_match *match, const pq_request *request);
 
+/* Whether the rules name the request's resource at another version, to which the API server may be
+ * able to convert it (matchPolicy: Equivalent). We cannot. */
+bool pq_match_covers_other_version(const pq_match *match, const pq_request *request);
+
 /* Whether some rule is about that kind itself. */
 bool pq_match_judges_kind(const pq_match *match, pq_str group, pq_str kind);
 

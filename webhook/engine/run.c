@@ -128,7 +128,9 @@ static bool selects_namespace(pq_run *run, const pq_selector *selector)
         if (request->namespace_guessed || !pq_str_is(requirement->key, PQ_NAME_LABEL)) {
             const pq_value *namespace = pq_lookup_namespace(run->decision);
             if (namespace->kind == PQ_ERROR) {
-                run->doubt = namespace->string;
+                run->doubt = pq_str_format(run->decision->arena,
+                                           "the namespaceSelector may not select it, as %.*s",
+                                           PQ_FMT(namespace->string));
                 continue;
             }
             label = pq_map_get(pq_dig(namespace, "metadata.labels"), requirement->key);
@@ -149,8 +151,12 @@ static bool selects_object(const pq_selector *selector, const pq_request *reques
 
 bool pq_run_matches(pq_run *run, const pq_match *match)
 {
-    if (!pq_match_covers(match, run->request))
-        return does_not_apply(run, "its resource rules do not cover this kind and operation");
+    if (!pq_match_covers(match, run->request)) {
+        if (!pq_match_covers_other_version(match, run->request))
+            return does_not_apply(run, "its resource rules do not cover this kind and operation");
+        run->doubt = PQ_STR("the policy is for another version of this kind, which pratique cannot "
+                            "convert it to");
+    }
     if (!selects_object(&match->objects, run->request))
         return does_not_apply(run, "its objectSelector does not select the object's labels");
     if (match->namespaces.count && !selects_namespace(run, &match->namespaces))

@@ -1,5 +1,5 @@
 # What the engine does for any policy. Each document is a policy's spec with its cases.
-# A case may give: operation, user, object, old, settings, now (Unix time), stored, unknownFacts.
+# A case may give: operation, group, user, object, old, settings, now (Unix time), stored, unknownFacts.
 # `findings` lists a part of each finding, as "ACTION POLICY/RULE: FIELD: message".
 spec:
   matchConstraints:
@@ -189,3 +189,14 @@ cases:
 - name: rules that the budget left unjudged deny, though the one that spent it only warns
   object: {spec: {digits: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}}
   findings: ["deny sample/evaluation: the policy could not be evaluated"]
+---
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: ['', example.com], apiVersions: [v2], resources: [pods], operations: [CREATE]}]
+  validations: [{name: never, expression: "false", message: refused}]
+cases:
+- name: a version that the API server might convert is not passed in silence
+  group: example.com
+  object: {}
+  findings: ["warn sample/never: refused (only a warning: the policy is for another version"]
+- {name: a built-in kind has no other version, object: {}, findings: []}
