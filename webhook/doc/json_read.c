@@ -134,8 +134,8 @@ static void set_position(const pq_json_source *source, pq_value *value, size_t o
     }
     pq_str before = pq_str_slice(source->text, source->line_starts.items[low], offset);
     value->line = (uint32_t)low + 1;
-    value->column =
-        (uint32_t)(before.len > LONGEST_COUNTED_LINE ? before.len : pq_str_characters(before)) + 1;
+    bool counts_bytes = source->is_ascii || before.len > LONGEST_COUNTED_LINE;
+    value->column = (uint32_t)(counts_bytes ? before.len : pq_str_characters(before)) + 1;
 }
 
 static const pq_value *read_value(cursor *from)
@@ -255,6 +255,7 @@ bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_valu
     pq_json_source *source = source_new(arena, text);
     pq_str line, rest = text;
 
+    source->is_ascii = pq_str_characters(text) == text.len;
     do
         PQ_PUSH(arena, source->line_starts, (uint32_t)(text.len - rest.len));
     while (pq_str_cut(rest, '\n', &line, &rest));

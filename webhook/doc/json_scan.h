@@ -15,6 +15,7 @@ struct pq_json_source {
     pq_str text;
     PQ_VECTOR(pq_json_span) spans;
     PQ_VECTOR(uint32_t) line_starts; /* empty when positions are not wanted */
+    bool is_ascii;                   /* so a column is a count of bytes */
 };
 
 /* Checks the value at `*offset`, and moves past it. */

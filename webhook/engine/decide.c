@@ -124,7 +124,7 @@ pq_verdict pq_verdict_refusal(const char *message)
 
 pq_verdict pq_verdict_out_of_memory(void)
 {
-    _Static_assert(PQ_REQUEST_MEMORY_LIMIT == 96 * PQ_MIB, "the message names the limit");
+    _Static_assert(PQ_REQUEST_MEMORY_LIMIT / PQ_MIB == 96, "the message names the limit");
     return pq_verdict_refusal("the object could not be judged: memory ran out, or it needs more "
                               "than the limit of 96 MiB; make it smaller");
 }

@@ -29,7 +29,7 @@ static const pq_value *field_of(pq_run *run)
 {
     const pq_value *field = run->rule->field.program ? pq_run_eval(run, run->rule->field) : NULL;
 
-    while (pq_is(field, PQ_OPTIONAL) && field->optional.value)
+    while (field && field->kind == PQ_OPTIONAL && field->optional.value)
         field = field->optional.value;
     return pq_is(field, PQ_ERROR) ? NULL : field;
 }
