@@ -8,6 +8,7 @@
 typedef struct {
     cel_compiler *compiler;
     const cel_type **locals;
+    bool *dyn_locals; /* see is_dyn_everywhere */
     bool strict;
     int format_depth; /* the arguments of format() may mix types */
 } checker;
@@ -87,13 +88,47 @@ static bool require(checker *c, const cel_node *node, unsigned kinds, const char
                        name_of(c, node->type));
 }
 
-static bool require_alike(checker *c, const cel_node *where, const cel_type *a, const cel_type *b)
+static bool not_alike(checker *c, const cel_node *where, const cel_type *a, const cel_type *b)
 {
-    return !c->strict || compatible(a, b) ||
-           cel_mistake(c->compiler, where->offset,
+    return cel_mistake(c->compiler, where->offset,
                        "Kubernetes needs one type here, but found %s and %s; convert one, or wrap "
                        "both in dyn()",
                        name_of(c, a), name_of(c, b));
+}
+
+static bool require_alike(checker *c, const cel_node *where, const cel_type *a, const cel_type *b)
+{
+    return !c->strict || compatible(a, b) || not_alike(c, where, a, b);
+}
+
+/* Whether the API server, too, knows nothing of the node's type. It knows those of `request` and
+ * `variables`, which are dyn only here. */
+static bool is_dyn_everywhere(const checker *c, const cel_node *node)
+{
+    switch (node->op) {
+    case CEL_OP_VARIABLE:
+        return pq_str_is(node->name, "object") || pq_str_is(node->name, "oldObject") ||
+               pq_str_is(node->name, "params");
+    case CEL_OP_CALL:
+        return pq_str_is(node->name, "dyn");
+    case CEL_OP_LOCAL:
+        return c->dyn_locals[node->slot];
+    case CEL_OP_SELECT:
+        return !node->optional && is_dyn_everywhere(c, node->args[0]);
+    default:
+        return false;
+    }
+}
+
+/* In a literal, and only there, Kubernetes counts dyn as a type of its own. */
+static bool require_uniform(checker *c, const cel_node *member, const cel_type *type,
+                            const cel_type *known, bool has_dyn)
+{
+    if (!c->strict || c->format_depth > 0)
+        return true;
+    if (has_dyn && (known || type))
+        return not_alike(c, member, known, known ? NULL : type);
+    return require_alike(c, member, known, type);
 }
 
 /* The common type of every `step`th member from `first`. */
@@ -101,13 +136,15 @@ static bool check_members(checker *c, const cel_node *node, size_t first, size_t
                           const cel_type **common)
 {
     const cel_type *known = NULL;
+    bool has_dyn = false;
     *common = NULL;
     for (size_t i = first; i < node->count; i += step) {
         const cel_node *member = node->args[i];
         if (member->if_present && !require(c, member, CEL_OPTIONAL, "an optional"))
             return false;
         const cel_type *type = member->if_present ? item_of(member->type) : member->type;
-        if (c->format_depth == 0 && !require_alike(c, member, known, type))
+        has_dyn = has_dyn || (!member->if_present && is_dyn_everywhere(c, member));
+        if (!require_uniform(c, member, type, known, has_dyn))
             return false;
         known = known ? known : type;
         *common = i == first ? type : either(c, *common, type);
@@ -228,6 +265,7 @@ static bool bind_locals(checker *c, const cel_node *node)
 {
     const cel_node *subject = node->args[0];
     const cel_type *type = subject->type, **locals = c->locals + node->slot;
+    c->dyn_locals[node->slot] = false;
     if (node->op == CEL_OP_BIND) {
         locals[0] = type;
         return true;
@@ -237,6 +275,7 @@ static bool bind_locals(checker *c, const cel_node *node)
         return require(c, subject, CEL_OPTIONAL, "an optional");
     }
     locals[node->pair] = item_of(type);
+    c->dyn_locals[node->slot + node->pair] = is_dyn_everywhere(c, subject);
     if (is(type, PQ_MAP))
         locals[0] = type->key;
     else if (node->pair)
@@ -348,6 +387,6 @@ bool cel_check(cel_compiler *compiler, cel_node *root)
 {
     size_t count = compiler->program->local_count;
     checker c = {compiler, PQ_NEW_ARRAY(compiler->arena, const cel_type *, count + 1),
-                 compiler->scope->kubernetes_only};
+                 PQ_NEW_ARRAY(compiler->arena, bool, count + 1), compiler->scope->kubernetes_only};
     return check(&c, root);
 }

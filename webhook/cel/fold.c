@@ -34,14 +34,21 @@ static bool parse_members(cel_run *run, const pq_value *value)
     return run->budget >= 0;
 }
 
-/* The API server converts literals when it accepts a policy, so int('x') never gets to run. */
-static bool must_fold(const folder *f, const cel_node *node)
+static bool converts_a_literal(const cel_node *node)
 {
-    if (!f->compiler->scope->kubernetes_only || node->op != CEL_OP_CALL || node->count != 1 ||
-        !node->args[0]->literal)
+    if (node->op != CEL_OP_CALL || node->count != 1 || !node->args[0]->literal)
         return false;
-    return cel_is_type_name(node->name) || pq_str_is(node->name, "duration") ||
-           pq_str_is(node->name, "timestamp");
+    return cel_is_type_name(node->name) || pq_str_is(node->name, "dyn") ||
+           pq_str_is(node->name, "duration") || pq_str_is(node->name, "timestamp");
+}
+
+/* The API server converts literals when it accepts a policy, so int('x') never gets to run. */
+static bool may_fail_later(folder *f, const cel_node *node, const pq_value *error)
+{
+    if (!f->compiler->scope->kubernetes_only || error->error_class != PQ_ERROR_PLAIN ||
+        !converts_a_literal(node))
+        return true;
+    return cel_mistake(f->compiler, node->args[0]->offset, "%.*s", PQ_FMT(error->string));
 }
 
 static bool prepare_argument(folder *f, cel_node *call)
@@ -70,9 +77,9 @@ static bool fold(folder *f, cel_node *node)
 
     const pq_value *value = cel_eval_node(&(cel_frame){&f->run}, node);
     if (value->kind == PQ_ERROR)
-        return value->error_class != PQ_ERROR_PLAIN || !must_fold(f, node) ||
-               cel_mistake(f->compiler, node->args[0]->offset, "%.*s", PQ_FMT(value->string));
+        return may_fail_later(f, node, value);
     if (parse_members(&f->run, value)) {
+        node->literal = converts_a_literal(node);
         node->op = CEL_OP_CONSTANT;
         node->value = value;
         node->count = 0;

@@ -1,10 +1,8 @@
 /* Errors and results for the function libraries. */
 #include "cel/function.h"
 
+#include "cel/lib/text.h"
 #include "doc/path.h"
-
-#define TEXT_OF(macro) QUOTED(macro)
-#define QUOTED(text) #text
 
 /* A loop may absorb an error on every turn, so writing its message has a price. */
 #define ERROR_COST 40
@@ -23,7 +21,7 @@ const pq_value *cel_fail(cel_run *run, const char *format, ...)
 const pq_value *cel_over_budget(cel_run *run)
 {
     static const char message[] =
-        "evaluation is over the cost limit of " TEXT_OF(CEL_COST_LIMIT) " steps";
+        "evaluation is over the cost limit of " CEL_TEXT_OF(CEL_COST_LIMIT) " steps";
     static const pq_value error = {
         .kind = PQ_ERROR, .error_class = PQ_ERROR_LIMIT, .string = {message, sizeof(message) - 1}};
     run->budget = -1;

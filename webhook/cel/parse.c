@@ -212,6 +212,12 @@ static cel_node *suffixes(parser *p, cel_node *node)
 {
     while (node && (at(p, ".") || at(p, "[")))
         node = take(p, ".") ? field_or_method(p, node) : subscript(p, node);
+    if (node && at(p, "{") && (node->op == CEL_OP_NAME || node->op == CEL_OP_SELECT)) {
+        cel_mistake(p->compiler, node->offset,
+                    "message literals, Name{field: value}, are not supported; write the value "
+                    "itself, or a map");
+        return NULL;
+    }
     return node;
 }
 
@@ -223,6 +229,8 @@ static cel_node *negation(parser *p)
         odd = !odd;
     if (odd && p->next.kind == CEL_TOKEN_INTEGER)
         return suffixes(p, integer(p, true));
+    if (odd && pq_is(p->next.value, PQ_DOUBLE))
+        return suffixes(p, constant(p, sign.offset, pq_double(p->arena, -advance(p).value->real)));
     cel_node *operand = suffixes(p, primary(p));
     return operand && odd ? build(p, CEL_OP_CALL, sign, &operand, 1) : operand;
 }

@@ -59,7 +59,7 @@ struct cel_node {
     const cel_type *type;
     uint32_t offset; /* where a mistake is shown */
     uint16_t height;
-    bool literal; /* a constant as written, not a folded one */
+    bool literal; /* a constant as written or merely converted, not a computed one */
 };
 
 struct cel_program {

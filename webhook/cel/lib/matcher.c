@@ -14,6 +14,8 @@
 #define CACHE_SIZE 64
 #define USES_BEFORE_JIT 8
 #define STACK_LIMIT (8 * PQ_MIB)
+#define GROUP_DEPTH_LIMIT 300
+#define FOLDED_LIMIT 20000000
 #define DFA_WORKSPACE 60000
 #define FREE_STEPS 20000 /* and this many more per byte: */
 #define STEPS_PER_BYTE 32
@@ -23,6 +25,7 @@ struct cel_pattern {
     pcre2_code *code;
     pq_str source;
     size_t step_weight; /* what one callout counts for */
+    size_t compile_cost;
 };
 
 typedef struct {
@@ -96,6 +99,8 @@ static pq_str explain(pq_arena *arena, int code)
         pq_arena_exhausted(arena);
     if (code == PCRE2_ERROR_PATTERN_TOO_LARGE)
         return PQ_STR("it is over the limit of 64 KiB when compiled");
+    if (code == PCRE2_ERROR_PARENTHESES_NEST_TOO_DEEP)
+        return pq_str_format(arena, "it is nested past the depth limit of %d", GROUP_DEPTH_LIMIT);
     PCRE2_UCHAR message[128];
     pcre2_get_error_message(code, message, sizeof(message));
     return pq_str_copy(arena, pq_str_of((const char *)message));
@@ -107,23 +112,24 @@ static bool compile(pq_arena *arena, pq_str source, cel_re2_form form, cel_patte
                     pq_str *problem)
 {
     cel_re2_translation translation = {{.arena = arena}};
-    if (source.len > CEL_SIZE_LIMIT)
-        *problem = pq_str_format(arena, "it is over the size limit of %d bytes", CEL_SIZE_LIMIT);
-    else
-        *problem = pq_str_of(cel_re2_translate(source, form, &translation));
+    *problem = pq_str_of(cel_re2_translate(source, form, &translation));
+    pattern->compile_cost = 100 + translation.text.len + translation.folded / 16;
+    if (translation.folded > FOLDED_LIMIT)
+        *problem = pq_str_format(arena, "its (?i) ranges are over the limit of %d characters",
+                                 FOLDED_LIMIT);
     if (problem->len > 0)
         return false;
 
-    /* Without DOLLAR_ENDONLY, ^v1$ would accept a trailing newline. */
+    /* Without DOLLAR_ENDONLY, ^v1$ would accept a trailing newline. MATCH_INVALID_UTF must stay
+     * off: with it, the JIT of PCRE2 10.42 fails to match \D against any character past ASCII. */
     uint32_t options = PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_CIRCUMFLEX;
-    options |= form == CEL_RE2_ONE_PASS
-                   ? PCRE2_ANCHORED | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_START_OPTIMIZE
-                   : PCRE2_MATCH_INVALID_UTF;
+    if (form == CEL_RE2_ONE_PASS)
+        options |= PCRE2_ANCHORED | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_START_OPTIMIZE;
     pcre2_compile_context *context = pcre2_compile_context_create(NULL);
     if (!context)
         pq_arena_exhausted(arena);
     pcre2_set_newline(context, PCRE2_NEWLINE_LF);
-    pcre2_set_parens_nest_limit(context, 2100);
+    pcre2_set_parens_nest_limit(context, GROUP_DEPTH_LIMIT);
     pcre2_set_compile_extra_options(context, PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
     int code = 0;
     PCRE2_SIZE offset = 0;
@@ -161,8 +167,9 @@ static bool refill(cel_run *run, cached_pattern *entry, pq_str source, cel_re2_f
                    pq_str *problem)
 {
     forget(entry);
-    cel_charge(run, 100 + (source.len > CEL_SIZE_LIMIT ? 0 : 4 * source.len));
-    if (!compile(run->arena, source, form, &entry->pattern, problem))
+    bool compiled = compile(run->arena, source, form, &entry->pattern, problem);
+    cel_charge(run, entry->pattern.compile_cost);
+    if (!compiled)
         return false;
     size_t size = 0;
     pcre2_pattern_info(entry->pattern.code, PCRE2_INFO_SIZE, &size);
@@ -259,8 +266,8 @@ static int backtrack(cel_run *run, const cel_pattern *pattern, pq_str text, size
     thread_state *state = state_of_thread(run->arena);
     meter used = start_meter(run, pattern, start, most_steps);
     pcre2_set_callout(state->context, on_callout, &used);
-    int result = pcre2_match(pattern->code, (PCRE2_SPTR)text.ptr, text.len, start, 0, state->data,
-                             state->context);
+    int result = pcre2_match(pattern->code, (PCRE2_SPTR)text.ptr, text.len, start,
+                             PCRE2_NO_UTF_CHECK, state->data, state->context);
     stop_meter(&used);
     return result;
 }
@@ -281,9 +288,9 @@ static int scan_once(cel_run *run, pq_str source, pq_str text, size_t start)
     used.weight *= 16;
     read_clock(&used);
     pcre2_set_callout(state->context, on_callout, &used);
-    int result =
-        pcre2_dfa_match(entry->pattern.code, (PCRE2_SPTR)text.ptr, text.len, start,
-                        PCRE2_DFA_SHORTEST, state->data, state->context, workspace, DFA_WORKSPACE);
+    int result = pcre2_dfa_match(entry->pattern.code, (PCRE2_SPTR)text.ptr, text.len, start,
+                                 PCRE2_DFA_SHORTEST | PCRE2_NO_UTF_CHECK, state->data,
+                                 state->context, workspace, DFA_WORKSPACE);
     stop_meter(&used);
     free(workspace);
     return result;

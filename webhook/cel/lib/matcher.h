@@ -16,6 +16,7 @@ typedef struct {
 } cel_span;
 
 /* Whether the pattern matches at or after byte `start`: a bool, or an error. `found` gets the
- * leftmost match; leave it NULL if that does not matter, which can be much faster. */
+ * leftmost match; leave it NULL if that does not matter, which can be much faster.
+ * The text must be valid UTF-8. */
 const pq_value *cel_pattern_search(cel_run *run, const cel_pattern *pattern, pq_str text,
                                    size_t start, cel_span *found);

@@ -2,9 +2,12 @@
  * The functions that read return false after setting `problem`. */
 #include "cel/lib/re2.h"
 
+#include "cel/cel.h"
 #include "cel/lib/text.h"
 
 #include <ctype.h>
+#include <stdio.h>
+#include <unictype.h>
 
 /* Both are Go's. */
 #define MOST_REPEATS 1000
@@ -18,6 +21,7 @@ typedef struct {
     const char *problem;
     int depth;
     uint64_t most_repeats;
+    size_t folded;
 } reader;
 
 /* The last thing written, which a repetition would apply to. */
@@ -102,18 +106,14 @@ static bool read_character(reader *r, uint32_t *code)
 
 static bool is_category(pq_str name)
 {
-    static const char known[] =
-        " C Cc Cf Cn Co Cs L Ll Lm Lo Lt Lu M Mc Me Mn N Nd Nl No P Pc Pd Pe"
-        " Pf Pi Po Ps S Sc Sk Sm So Z Zl Zp Zs Any ";
-    for (pq_str rest = PQ_STR(""), word, all = pq_str_of(known); pq_str_cut(all, ' ', &word, &rest);
-         all = rest) {
-        if (pq_str_equal(word, name))
-            return true;
-    }
-    return false;
+    static const char known[] = " C Cc Cf Cn Co Cs L Ll Lm Lo Lt Lu M Mc Me Mn N Nd Nl No P Pc Pd"
+                                " Pe Pf Pi Po Ps S Sc Sk Sm So Z Zl Zp Zs Any ";
+    char word[sizeof(" Any ")];
+    return snprintf(word, sizeof(word), " %.*s ", PQ_FMT(name)) < (int)sizeof(word) &&
+           strstr(known, word);
 }
 
-/* \pL, \p{Greek} and their negations. PCRE2 itself then refuses an unknown script. */
+/* \pL, \p{Greek} and their negations. */
 static bool read_property(reader *r, bool negated, bool fold)
 {
     bool braced = skip(r, "{");
@@ -123,8 +123,10 @@ static bool read_property(reader *r, bool negated, bool fold)
         name = cel_text_span(&r->rest, CEL_LETTERS "_");
     else
         r->rest = pq_str_slice(r->rest, 1, r->rest.len);
-    if (name.len == 0 || !cel_text_only(name, CEL_LETTERS "_") || (braced && !skip(r, "}")))
-        return refuse(r, "it has an invalid Unicode class");
+    bool known = cel_text_only(name, CEL_LETTERS "_") &&
+                 (is_category(name) || uc_script_byname(pq_str_copy(r->out->arena, name).ptr));
+    if (!known || (braced && !skip(r, "}")))
+        return refuse(r, "it has an unknown Unicode class");
 
     /* PCRE2 does not fold the case of a property, and by a bare script it means more than Go. */
     if (fold && (pq_str_is(name, "Lu") || pq_str_is(name, "Ll") || pq_str_is(name, "Lt")))
@@ -165,12 +167,13 @@ static bool read_class_escape(reader *r, bool fold, bool in_class)
     return read_property(r, letter == 'P', fold);
 }
 
-/* The length of the [:name:] that comes next, or 0. */
+/* The length of the [:name:] that comes next, or 0. The search is short, since each [: starts one.
+ */
 static size_t posix_class_length(const reader *r)
 {
     if (peek(r, 0) != '[' || peek(r, 1) != ':')
         return 0;
-    size_t end = pq_str_find(pq_str_slice(r->rest, 2, r->rest.len), PQ_STR(":]"));
+    size_t end = pq_str_find(pq_str_slice(r->rest, 2, 100), PQ_STR(":]"));
     return end == PQ_NOT_FOUND ? 0 : end + 4;
 }
 
@@ -191,7 +194,7 @@ static bool read_posix_class(reader *r, size_t length)
     return refuse(r, "it has an unknown [:class:]");
 }
 
-static bool read_range(reader *r)
+static bool read_range(reader *r, bool fold)
 {
     uint32_t low = 0, high = 0;
     if (!read_character(r, &low))
@@ -203,7 +206,10 @@ static bool read_range(reader *r)
         return false;
     pq_buf_add_byte(r->out, '-');
     add_character(r, high);
-    return low <= high || refuse(r, "it has a range that runs backwards");
+    if (low > high)
+        return refuse(r, "it has a range that runs backwards");
+    r->folded += fold ? high - low : 0;
+    return true;
 }
 
 /* Reads what follows "[". */
@@ -218,7 +224,7 @@ static bool read_class(reader *r, bool fold)
         else if (posix > 0)
             read = read_posix_class(r, posix);
         else
-            read = at_class_escape(r) ? read_class_escape(r, fold, true) : read_range(r);
+            read = at_class_escape(r) ? read_class_escape(r, fold, true) : read_range(r, fold);
         if (!read)
             return false;
     } while (!skip(r, "]"));
@@ -349,10 +355,11 @@ static bool read_bounds(reader *r, uint64_t *least, uint64_t *most)
 
 static void enclose(pq_buf *out, size_t start)
 {
+    static const char opener[] = {'(', '?', ':'};
     size_t length = out->len - start;
     pq_buf_add_text(out, "(?:)");
-    memmove(out->ptr + start + 3, out->ptr + start, length);
-    memcpy(out->ptr + start, "(?:", 3); /* NOLINT(bugprone-not-null-terminated-result) */
+    memmove(out->ptr + start + sizeof(opener), out->ptr + start, length);
+    memcpy(out->ptr + start, opener, sizeof(opener));
 }
 
 static bool repeat(reader *r, atom *last, uint64_t least, uint64_t most)
@@ -379,28 +386,31 @@ static bool repeat(reader *r, atom *last, uint64_t least, uint64_t most)
     return !read_bounds(r, &least, &most) || refuse(r, "a repetition follows another");
 }
 
-/* Reads up to a ")" or the end. */
+/* Reads up to a ")" or the end, and raises `copies` to the most of any atom on the way. */
 static bool read_alternatives(reader *r, bool fold, uint64_t *copies)
 {
     atom last = {PQ_NOT_FOUND, 1, false};
-    while (r->rest.len > 0 && peek(r, 0) != ')') {
-        uint64_t least = 0, most = 0;
+    for (uint64_t least = 0, most = 0;;) {
+        if (read_bounds(r, &least, &most) && !repeat(r, &last, least, most))
+            return false;
+        if (last.copies > *copies)
+            *copies = last.copies;
+        if (r->rest.len == 0 || peek(r, 0) == ')')
+            return true;
         if (skip(r, "|")) {
             pq_buf_add_byte(r->out, '|');
             add_callout(r);
             last.start = PQ_NOT_FOUND;
-        } else if (read_bounds(r, &least, &most) ? !repeat(r, &last, least, most)
-                                                 : !read_atom(r, &fold, &last)) {
+        } else if (!read_atom(r, &fold, &last)) {
             return false;
         }
-        if (last.copies > *copies)
-            *copies = last.copies;
     }
-    return true;
 }
 
 const char *cel_re2_translate(pq_str pattern, cel_re2_form form, cel_re2_translation *out)
 {
+    if (pattern.len > CEL_SIZE_LIMIT)
+        return "it is over the size limit of " CEL_TEXT_OF(CEL_SIZE_LIMIT) " bytes";
     if (!pq_str_is_utf8(pattern))
         return "it is not valid UTF-8";
     reader r = {pattern, form, &out->text};
@@ -410,5 +420,6 @@ const char *cel_re2_translate(pq_str pattern, cel_re2_form form, cel_re2_transla
         refuse(&r, "a ) has no opening (");
     pq_buf_add_byte(r.out, ')');
     out->stride = pattern.len + r.most_repeats;
+    out->folded = r.folded;
     return r.problem;
 }

@@ -11,6 +11,7 @@ typedef enum {
 typedef struct {
     pq_buf text;
     size_t stride; /* the most characters that a match can look at, in vain, between two callouts */
+    size_t folded; /* code points in ranges that ignore case, each of which PCRE2 visits */
 } cel_re2_translation;
 
 /* Fills `out`, whose buffer has its arena. Returns why RE2 refuses the pattern, or NULL. */

@@ -1,6 +1,7 @@
 /* matches(), find() and findAll(). A constant pattern is compiled at load. */
 #include "cel/lib/libraries.h"
 #include "cel/lib/matcher.h"
+#include "cel/lib/re2.h"
 #include "cel/lib/text.h"
 
 static const pq_opaque_type compiled_type = {"string"};
@@ -13,9 +14,9 @@ static pq_str describe(pq_arena *arena, pq_str source, pq_str problem)
 
 pq_str cel_regex_problem(pq_arena *arena, pq_str pattern)
 {
-    cel_run run = {.arena = arena};
-    pq_str problem = {0};
-    return cel_pattern_borrow(&run, pattern, &problem) ? PQ_STR("") : problem;
+    cel_re2_translation unused = {{.arena = arena}};
+    const char *problem = cel_re2_translate(pattern, CEL_RE2_BACKTRACKING, &unused);
+    return pq_str_of(problem ? problem : "");
 }
 
 static const pq_value *prepare(pq_arena *arena, const pq_value *constant)
@@ -29,66 +30,79 @@ static const pq_value *prepare(pq_arena *arena, const pq_value *constant)
     return pq_opaque(arena, &compiled_type, pattern);
 }
 
-/* The pattern that `argument` stands for, after charging for a pass over the text; or NULL. */
-static const cel_pattern *pattern_of(cel_run *run, const pq_value *argument, pq_str text,
-                                     const pq_value **error)
+/* Only a decoded URL can hold bad bytes. Go reads each as U+FFFD, and PCRE2 must never see one. */
+static pq_str repaired(cel_run *run, pq_str text)
 {
-    const cel_pattern *pattern = cel_data_of(argument, &compiled_type);
-    pq_str problem = {0};
-    if (!cel_charge_bytes(run, text.len)) {
-        *error = cel_over_budget(run);
+    if (pq_str_is_utf8(text))
+        return text;
+    pq_buf out = {.arena = run->arena};
+    cel_charge(run, text.len);
+    while (text.len > 0)
+        pq_buf_add_code_point(&out, cel_text_take(&text));
+    return pq_buf_text(&out);
+}
+
+typedef struct {
+    const cel_pattern *pattern;
+    pq_str text;
+} query;
+
+/* Returns an error, or NULL. */
+static const pq_value *read_query(cel_run *run, const pq_value *const args[], query *out)
+{
+    if (!cel_charge_bytes(run, args[0]->string.len))
+        return cel_over_budget(run);
+    *out = (query){cel_data_of(args[1], &compiled_type), repaired(run, args[0]->string)};
+    if (out->pattern)
         return NULL;
-    }
-    if (pattern)
-        return pattern;
-    if (argument->kind != PQ_STRING)
-        *error = cel_wrong_type(run, argument, "a string as the pattern");
-    else if (!(pattern = cel_pattern_borrow(run, argument->string, &problem)))
-        *error = cel_fail(run, "%s", describe(run->arena, argument->string, problem).ptr);
-    return pattern;
-}
-
-static const pq_value *search(cel_run *run, pq_str text, const pq_value *argument, cel_span *found)
-{
-    const pq_value *error = NULL;
-    const cel_pattern *pattern = pattern_of(run, argument, text, &error);
-    return pattern ? cel_pattern_search(run, pattern, text, 0, found) : error;
-}
-
-const pq_value *cel_matches(cel_run *run, pq_str text, pq_str pattern)
-{
-    return search(run, text, &(pq_value){.kind = PQ_STRING, .string = pattern}, NULL);
+    if (args[1]->kind != PQ_STRING)
+        return cel_wrong_type(run, args[1], "a string as the pattern");
+    pq_str problem = {0};
+    out->pattern = cel_pattern_borrow(run, args[1]->string, &problem);
+    if (!out->pattern)
+        return cel_fail(run, "%s", describe(run->arena, args[1]->string, problem).ptr);
+    return NULL;
 }
 
 static const pq_value *matches(cel_run *run, const pq_value *const args[])
 {
-    return search(run, args[0]->string, args[1], NULL);
+    query asked = {0};
+    const pq_value *error = read_query(run, args, &asked);
+    return error ? error : cel_pattern_search(run, asked.pattern, asked.text, 0, NULL);
+}
+
+const pq_value *cel_matches(cel_run *run, pq_str text, pq_str pattern)
+{
+    return matches(run, (const pq_value *const[]){cel_string(run, text), cel_string(run, pattern)});
 }
 
 static const pq_value *find(cel_run *run, const pq_value *const args[])
 {
+    query asked = {0};
     cel_span found = {0};
-    const pq_value *result = search(run, args[0]->string, args[1], &found);
+    const pq_value *error = read_query(run, args, &asked);
+    const pq_value *result =
+        error ? error : cel_pattern_search(run, asked.pattern, asked.text, 0, &found);
     if (result->kind == PQ_ERROR)
         return result;
-    return cel_string(run, pq_str_slice(args[0]->string, found.from, found.to));
+    return cel_string(run, pq_str_slice(asked.text, found.from, found.to));
 }
 
 /* As in Go, an empty match right after another match does not count. */
 static const pq_value *find_all(cel_run *run, const pq_value *const args[])
 {
-    pq_str text = args[0]->string;
-    const pq_value *error = NULL;
-    const cel_pattern *pattern = pattern_of(run, args[1], text, &error);
-    if (!pattern)
+    query asked = {0};
+    const pq_value *error = read_query(run, args, &asked);
+    if (error)
         return error;
 
+    pq_str text = asked.text;
     uint64_t most = args[2] ? args[2]->natural : UINT64_MAX;
     pq_values all = {0};
     size_t last_end = PQ_NOT_FOUND;
     for (size_t start = 0; start <= text.len && all.count < most;) {
         cel_span found = {0};
-        const pq_value *result = cel_pattern_search(run, pattern, text, start, &found);
+        const pq_value *result = cel_pattern_search(run, asked.pattern, text, start, &found);
         if (result->kind == PQ_ERROR)
             return result;
         if (!result->boolean)

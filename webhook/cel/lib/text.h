@@ -15,6 +15,10 @@ bool cel_text_skip(pq_str *text, const char *prefix);
 /* Takes off, and returns, the leading run of bytes that are among `bytes`. */
 pq_str cel_text_span(pq_str *text, const char *bytes);
 
+/* The value of a macro, as a string literal. */
+#define CEL_TEXT_OF(macro) CEL_QUOTED(macro)
+#define CEL_QUOTED(text) #text
+
 #define CEL_DIGITS "0123456789"
 #define CEL_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
