@@ -36,6 +36,7 @@ pq_report *pq_report_begin(const pq_options *options, const pq_policy_set *polic
                           .out = out,
                           .errors = errors,
                           .strict = options->strict,
+                          .verbose = options->verbose,
                           .coloured = shows_colour(out),
                           .arena = arena,
                           .scratch = pq_arena_new(0),

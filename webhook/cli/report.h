@@ -31,7 +31,7 @@ typedef struct {
 } pq_report_totals;
 
 /* Starts a report on `out`. Problems and notes go to `errors` too, whatever the format. It reads
- * `output` and `strict` of the options; `policies` describe the rules and must outlive it. */
+ * `output`, `strict` and `verbose`; `policies` describe the rules and must outlive it. */
 pq_report *pq_report_begin(const pq_options *options, const pq_policy_set *policies, FILE *out,
                            FILE *errors);
 

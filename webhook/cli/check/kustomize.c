@@ -3,6 +3,7 @@
 #include "cli/check/file_names.h"
 #include "cli/check/members.h"
 #include "cli/check/scan.h"
+#include "doc/path.h"
 
 #include <sys/stat.h>
 
@@ -75,6 +76,17 @@ static void add_listing(pq_arena *arena, pq_listing **listings, pq_listing listi
     **listings = listing;
 }
 
+static void pass_over(const loader *load, const pq_value *entry)
+{
+    pq_arena *arena = load->tree->arena;
+    pq_problem aside = {
+        pq_place_of(pq_name_join(arena, load->current->folder, load->current->name), entry),
+        pq_str_format(arena, "skipped %s: it is remote, missing, or a folder with no kustomization",
+                      pq_str_quote(scratch(load), pq_text(entry)))};
+
+    PQ_PUSH(arena, load->tree->asides, aside);
+}
+
 static void read_members(loader *load, const pq_value *list, pq_kustomizations *members)
 {
     pq_kustomization *current = load->current;
@@ -85,6 +97,8 @@ static void read_members(loader *load, const pq_value *list, pq_kustomizations *
         const char *folder = file ? NULL : resolve(load, current->real_folder, name, S_IFDIR);
         pq_kustomization *member = folder ? kustomization_in(load, folder) : NULL;
 
+        if (!file && !member)
+            pass_over(load, pq_items(list)[i]);
         if (file)
             add_listing(load->tree->arena, &pq_tree_follow(load->tree, file)->listings,
                         (pq_listing){.by = current});

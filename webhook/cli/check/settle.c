@@ -216,6 +216,8 @@ int pq_settle(const pq_options *options, const pq_policy_set *policies, const pq
         }
     }
     report_problems(&run, &tree->diag);
+    for (size_t i = 0; options->verbose && i < tree->asides.count; i++)
+        pq_report_note(run.report, tree->asides.items[i].place, tree->asides.items[i].message);
     for (const pq_tree_file *file = tree->first; file; file = file->next)
         report_file(&run, file);
     close_baselines(&run);

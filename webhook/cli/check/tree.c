@@ -230,9 +230,11 @@ const char *pq_tree_path(pq_arena *arena, const pq_tree_file *file)
 
 const char *pq_tree_show(pq_tree *tree, const char *real)
 {
-    if (tree->roots.count && tree->roots.items[0]->path[0] != '/')
-        return pq_name_relative(tree->arena, tree->working_folder, real);
-    return pq_str_copy(tree->arena, pq_str_of(real)).ptr;
+    if (!tree->roots.count || tree->roots.items[0]->path[0] == '/')
+        return pq_str_copy(tree->arena, pq_str_of(real)).ptr;
+
+    const char *path = pq_name_relative(tree->arena, tree->working_folder, real);
+    return strcmp(path, "-") == 0 ? "./-" : path; /* a file, and not standard input */
 }
 
 static bool holds_a_root(const pq_tree *tree, const char *real)

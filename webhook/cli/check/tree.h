@@ -45,7 +45,8 @@ typedef struct {
     pq_arena *arena, *scratch;
     pq_tree_file *first, *last;
     size_t count;
-    pq_diag diag; /* folders that could not be read, and the like */
+    pq_diag diag;                 /* folders that could not be read, and the like */
+    PQ_VECTOR(pq_problem) asides; /* what only `--verbose` says */
 
     const char *working_folder;
     PQ_VECTOR(const pq_folder *) roots;

@@ -32,6 +32,9 @@ pq_str pq_format_place(pq_arena *arena, pq_place place)
 {
     pq_buf out = {.arena = arena};
 
+    /* A place starts a line, and a CI runner takes a line that starts with :: for a command. */
+    if (pq_str_has_prefix(pq_str_trim(pq_str_of(place.file)), PQ_STR("::")))
+        pq_buf_add_text(&out, "./");
     pq_buf_add(&out, pq_str_of(place.file));
     if (place.file && place.line)
         pq_buf_format(&out, ":%u", place.line);
@@ -80,7 +83,7 @@ pq_str pq_format_summary(pq_arena *arena, const pq_report *report, const pq_repo
     add_aside(&out, totals->skipped, "file", "skipped");
     if (totals->broken)
         pq_buf_format(&out, ", %zu as broken", totals->broken);
-    if (totals->skipped)
+    if (totals->skipped && !report->verbose)
         pq_buf_add_text(&out, " (--verbose says why)");
     add_aside(&out, report->remarks[PQ_REMARK_ERROR], "error", "left the job unfinished");
     return pq_buf_text(&out);

@@ -25,7 +25,7 @@ struct pq_report {
     const pq_format *format;
     const pq_policy_set *policies;
     FILE *out, *errors;
-    bool strict, coloured;
+    bool strict, verbose, coloured;
     pq_arena *arena, *scratch;
     pq_buf held, held_notes; /* what a format can write only at the end */
 
