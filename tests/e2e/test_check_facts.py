@@ -1,0 +1,127 @@
+"""Namespaces and parameters from the tree, from fact files and from a cluster; settings; `--why`."""
+
+import json
+
+import pytest
+import yaml
+from checking import BAD, GOOD, Checked, check, kustomization, manifest, pod_policy, write_tree
+from harness import unique
+
+IN_SHOP = manifest("web:1", namespace="shop")
+ONLY_PROD = pod_policy(
+    "only-prod", {"namespaceSelector": {"matchLabels": {"env": "prod"}}}, expression="false", field="container.image"
+)
+WITH_PARAMS = """
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: one-image}
+spec:
+  paramKind: {apiVersion: v1, kind: ConfigMap}
+  matchConstraints:
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
+  validations: [{expression: "object.spec.containers[0].image == params.data.image"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: one-image}
+spec:
+  policyName: one-image
+  validationActions: [Deny]
+  paramRef: {name: allowed, namespace: shop, parameterNotFoundAction: Deny}
+"""
+
+
+def shop(env):
+    return yaml.safe_dump(
+        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop", "labels": {"env": env}}}
+    )
+
+
+@pytest.fixture
+def judge(tmp_path):
+    """Checks a tree with policies that stand outside it."""
+
+    def run(files, *args, policy=ONLY_PROD, **options):
+        write_tree(tmp_path, {"policy.yaml": policy})
+        return check(tmp_path / "tree", files, *(args or ["."]), "--policies", "../policy.yaml", **options)
+
+    return run
+
+
+def test_a_namespace_in_the_tree_serves_selectors(judge):
+    assert judge({"a.yaml": IN_SHOP, "z/ns.yaml": shop("prod")}).verdicts == [("a.yaml", "deny")]
+    assert judge({"z/ns.yaml": shop("dev")}).findings == []
+
+
+def test_a_namespace_on_standard_input_serves_too(judge):
+    assert judge({}, "-", stdin=f"{IN_SHOP}---\n{shop('prod')}").verdicts == [("-", "deny")]
+
+
+def test_the_namespace_flag_decides_whose_labels_count(judge):
+    assert judge({"a.yaml": GOOD, "ns.yaml": shop("prod")}, ".", "-n", "shop").verdicts == [("a.yaml", "deny")]
+
+
+def test_labels_that_cannot_be_known_are_reported(judge):
+    run = judge({"a.yaml": IN_SHOP})
+    assert (run.status, run.verdicts) == (0, [("a.yaml", "warn")])
+    assert "shop" in run.findings[0]["message"]
+
+
+def test_two_definitions_that_differ_are_not_guessed_between(judge):
+    assert judge({"a.yaml": IN_SHOP, "b.yaml": shop("prod"), "c.yaml": shop("prod")}).verdicts == [("a.yaml", "deny")]
+    run = judge({"c.yaml": shop("dev")})
+    assert run.verdicts == [("a.yaml", "warn")]
+    assert "b.yaml:1" in run.said_of("c.yaml")
+
+
+def test_a_patch_defines_no_namespace(judge):
+    files = {
+        "a.yaml": IN_SHOP,
+        "b.yaml": shop("prod"),
+        "kustomization.yaml": kustomization(patches=[{"path": "b.yaml"}]),
+    }
+    assert judge(files).verdicts == [("a.yaml", "warn")]
+
+
+def test_fact_files_win_over_the_tree(judge, tmp_path):
+    write_tree(tmp_path, {"facts.yaml": shop("dev")})
+    assert judge({"a.yaml": IN_SHOP, "ns.yaml": shop("prod")}, ".", "--facts", "../facts.yaml").findings == []
+
+
+def test_parameters_are_found_in_the_tree(judge):
+    allowed = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "allowed"}, "data": {"image": "web:1"}}
+    files = {"a.yaml": GOOD, "b.yaml": manifest("web:2"), "c.json": json.dumps(allowed)}
+    assert judge(files, policy=WITH_PARAMS).places("deny") == [("b.yaml", 1)]
+
+
+def test_a_cluster_serves_facts_and_fact_files_win_over_it(judge, tmp_path, cluster):
+    name = cluster.namespace(unique("shop"), {"env": "prod"})
+    files, flags = {"a.yaml": manifest("web:1", namespace=name)}, ["--kubeconfig", cluster.kubeconfig]
+    assert judge(files, ".", *flags).verdicts == [("a.yaml", "deny")]
+    write_tree(tmp_path, {"facts.yaml": shop("dev").replace("shop", name)})
+    assert judge(files, ".", *flags, "--facts", "../facts.yaml").findings == []
+
+
+def test_why_says_for_each_object_whether_a_policy_applied(judge):
+    files = {"a.yaml": IN_SHOP, "b.yaml": shop("prod")}
+    run = judge(files, ".", "--why", "only-prod")
+    assert run.said_of("a.yaml") == 'only-prod applies to Pod "web", with 1 finding'
+    assert run.said_of("b.yaml").startswith('only-prod does not apply to Namespace "shop": ')
+    assert "namespace" in judge({"b.yaml": shop("dev")}, ".", "--why", "only-prod").said_of("a.yaml")
+
+
+def with_settings(tmp_path, **settings):
+    document = {"apiVersion": "pratique/v1", "kind": "Settings", "spec": {"policies": {"workload-image-tag": settings}}}
+    write_tree(tmp_path, {"a.yaml": BAD, "settings.yaml": yaml.safe_dump(document)})
+    return Checked(tmp_path, ".", "--strict", "--policies", "@builtin", "--policies", "settings.yaml")
+
+
+def test_an_audit_finding_is_shown_and_fails_nothing(tmp_path):
+    run = with_settings(tmp_path, action="audit")
+    assert (run.status, run.verdicts, run.summary["warned"]) == (0, [("a.yaml", "audit")], 0)
+
+
+@pytest.mark.parametrize(("expires", "status", "excepted"), [("2999-01-01", 0, 1), ("2001-01-01", 1, 0)])
+def test_an_exception_is_counted_until_it_expires(tmp_path, expires, status, excepted):
+    run = with_settings(tmp_path, exceptions=[{"names": ["web"], "reason": "old", "expires": expires}])
+    assert (run.status, run.summary["excepted"]) == (status, excepted)
