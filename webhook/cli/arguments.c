@@ -202,8 +202,8 @@ static int read_flag(parser *p, int count, char *const words[])
 
     const struct option longs[] = {{flag->name, is_switch ? optional_argument : required_argument},
                                    {0}};
-    const char shorts[] = {'+', ':', flag->letter ? flag->letter : 'h', ':', is_switch ? ':' : 0,
-                           0};
+    const char *shorts =
+        pq_str_format(p->arena, "+:%c:%s", is_short ? flag->letter : 'h', is_switch ? ":" : "").ptr;
     optind = 0;
     /* getopt passes over the first word, taking it for the program's name. */
     bool has_value = getopt_long(count + 1, words - 1, shorts, longs, NULL) != ':';

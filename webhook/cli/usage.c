@@ -15,7 +15,7 @@ enum {
 };
 
 const pq_command pq_commands[] = {
-    {"serve", SERVE, pq_command_serve, "", .summary = "Run the admission webhook",
+    {"serve", pq_command_serve, "", SERVE, .summary = "Run the admission webhook",
      .description = "Answers AdmissionReviews on POST /validate, over TLS. Policy files and "
                     "certificates are reloaded when they change. Give either --tls-cert and "
                     "--tls-key, or --ca-secret, --webhook-configuration and --tls-name.",
@@ -24,7 +24,7 @@ const pq_command pq_commands[] = {
                   {"Add your own policies, with facts from a cluster",
                    "pratique serve --tls-cert tls.crt --tls-key tls.key \\\n"
                    "    --policies @builtin --policies ./policies --kubeconfig ~/.kube/config"}}},
-    {"check", CHECK, pq_command_check, "PATH...", PQ_TAKES_PATH, 1, SIZE_MAX,
+    {"check", pq_command_check, "PATH...", CHECK, PQ_TAKES_PATH, 1, SIZE_MAX,
      .summary = "Judge manifests before they reach a cluster",
      .description = "Judges files, folders, or standard input for -. Manifests are judged as a "
                     "CREATE, and AdmissionReviews as they stand. In a folder, kustomize overlays "
@@ -35,28 +35,28 @@ const pq_command pq_commands[] = {
                    "pratique check . --write-baseline baseline.json\n"
                    "pratique check . --baseline baseline.json"},
                   {"Report to code scanning", "pratique check . --output sarif > report.sarif"}}},
-    {"audit", AUDIT, pq_command_audit, "", .summary = "Judge what a cluster already stores",
+    {"audit", pq_command_audit, "", AUDIT, .summary = "Judge what a cluster already stores",
      .description = "Lists the objects that the policies match and judges each, to show what "
                     "would break before you enforce. It finds the cluster as kubectl does, and "
                     "changes nothing.",
      .examples = {{"Audit the current context", "pratique audit"},
                   {"Try a new policy on one namespace",
                    "pratique audit --policies new-policy.yaml --namespace shop"}}},
-    {"test", TEST, pq_command_test, "[PATH...]", PQ_TAKES_PATH, 0, SIZE_MAX,
+    {"test", pq_command_test, "[PATH...]", TEST, PQ_TAKES_PATH, 0, SIZE_MAX,
      .summary = "Run policy tests",
      .description = "Runs the documents of kind Test on the paths (default: the current folder) "
                     "against the policies beside them and those of --policies. Where there is no "
                     "policy, it uses the built-in ones. It names the rules that no test made fire.",
      .examples = {{"Run the tests below this folder", "pratique test"},
                   {"Also fail on a rule that no test covers", "pratique test --strict policies"}}},
-    {"lint", LINT, pq_command_lint, "[PATH...]", PQ_TAKES_PATH, 0, SIZE_MAX,
+    {"lint", pq_command_lint, "[PATH...]", LINT, PQ_TAKES_PATH, 0, SIZE_MAX,
      .summary = "Find mistakes in policies, settings and tests",
      .description = "Loads the policies, settings and tests on the paths and those of --policies, "
                     "and reports every mistake in one run. Where "
                     "there is no policy, it uses the built-in ones. It judges nothing.",
      .examples = {{"Lint a folder of policies", "pratique lint policies"},
                   {"Lint settings for the built-in policies", "pratique lint settings.yaml"}}},
-    {"eval", EVAL, pq_command_eval, "EXPRESSION", PQ_TAKES_TEXT, 1, 1,
+    {"eval", pq_command_eval, "EXPRESSION", EVAL, PQ_TAKES_TEXT, 1, 1,
      .summary = "Print the value of a CEL expression",
      .description = "Evaluates one expression with the functions that a policy has. For -, it "
                     "reads the expression from standard input. The exit status is 1 on a compile "
@@ -66,13 +66,13 @@ const pq_command pq_commands[] = {
                    "pratique eval --object pod.yaml 'containers(object).map(c, c.image)'"},
                   {"Read a policy's parameter",
                    "pratique eval --policy workload-image-tag params.refuseLatest"}}},
-    {"explain", EXPLAIN, pq_command_explain, "[POLICY]", PQ_TAKES_POLICY, 0, 1,
+    {"explain", pq_command_explain, "[POLICY]", EXPLAIN, PQ_TAKES_POLICY, 0, 1,
      .summary = "List the policies, or describe one",
      .description = "Lists the loaded policies. Given a name, it shows what that policy matches, "
                     "its rules, parameters, facts and settings, and the incident behind it.",
      .examples = {{"List the built-in policies", "pratique explain"},
                   {"Describe one", "pratique explain workload-image-tag"}}},
-    {"registration", REGISTRATION, pq_command_registration, "",
+    {"registration", pq_command_registration, "", REGISTRATION,
      .summary = "Print the webhook configuration and RBAC for the policies",
      .description = "Prints the ValidatingWebhookConfiguration and the RBAC that the loaded "
                     "policies need, for an installation without Helm.",
@@ -81,20 +81,20 @@ const pq_command pq_commands[] = {
                   {"Register a webhook outside the cluster",
                    "pratique registration --url https://hook.example.com/validate "
                    "--ca-bundle ca.crt"}}},
-    {"completion", 0, pq_command_completion, "SHELL", PQ_TAKES_CHOICE, 1, 1, "bash zsh fish",
+    {"completion", pq_command_completion, "SHELL", 0, PQ_TAKES_CHOICE, 1, 1, "bash zsh fish",
      .summary = "Print a shell's completion script",
      .description = "Prints the script that completes commands, flags and policy names in bash, "
                     "zsh or fish.",
      .examples = {{"Complete in this bash", "source <(pratique completion bash)"},
                   {"Complete in every fish",
                    "pratique completion fish > ~/.config/fish/completions/pratique.fish"}}},
-    {"man", 0, pq_command_man, "", .summary = "Print the manual page",
+    {"man", pq_command_man, "", 0, .summary = "Print the manual page",
      .description = "Prints the manual page as roff source.",
      .examples = {{"Read it without installing it", "pratique man | man -l -"}}},
-    {"version", 0, pq_command_version, "", .summary = "Print the version",
+    {"version", pq_command_version, "", 0, .summary = "Print the version",
      .description = "Prints the program's name and version, as --version does.",
      .examples = {{"Show which release this is", "pratique version"}}},
-    {"help", 0, pq_command_help, "[COMMAND]", PQ_TAKES_COMMAND, 0, 1,
+    {"help", pq_command_help, "[COMMAND]", 0, PQ_TAKES_COMMAND, 0, 1,
      .summary = "Show how to use a command",
      .description = "Lists the commands, or shows one command's flags and examples.",
      .examples = {{"Learn about check", "pratique help check"}}},

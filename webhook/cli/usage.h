@@ -36,9 +36,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    unsigned bit;
     int (*run)(const pq_options *options);
     const char *arguments; /* as the usage line shows them */
+    unsigned bit;
     pq_takes takes;
     size_t fewest, most;
     const char *choices; /* separated by spaces */

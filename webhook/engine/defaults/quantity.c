@@ -98,7 +98,7 @@ bool pq_quantity_read(pq_arena *arena, const pq_value *value, pq_quantity *quant
     *quantity = (pq_quantity){0};
     if (!read_spelling(pq_is(value, PQ_NULL) ? PQ_STR("0") : text, &number, &quantity->style))
         return false;
-    __int128 milli = number.digits << (10 * number.power);
+    __int128 milli = number.digits * ((__int128)1 << (10 * number.power));
     for (int scale = number.scale + 3; scale && milli; scale += scale < 0 ? 1 : -1) {
         if (scale > 0 && milli > LARGEST_MILLI)
             return false;

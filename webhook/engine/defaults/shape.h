@@ -86,7 +86,7 @@ void pq_append_all(pq_arena *arena, const pq_value *map, const char *key, const 
 void pq_append(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item);
 
 #define PQ_EACH_ITEM(item, list)                                                                   \
-    for (const pq_value *const *item = pq_items(list), *const *item##_end = pq_items_end(list);    \
+    for (const pq_value *const *(item) = pq_items(list), *const *item##_end = pq_items_end(list);  \
          (item) != item##_end; (item)++)
 
 static inline const pq_value *const *pq_items_end(const pq_value *list)
