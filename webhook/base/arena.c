@@ -26,7 +26,12 @@
 #define LARGEST_SHARED_BLOCK PQ_MIB
 #define LARGEST_RESERVE ((size_t)256 * 1024)
 /* Larger blocks are mapped directly, because malloc may keep them from the system when freed. */
+#if RED_ZONE
+/* LeakSanitizer does not look into mapped blocks, and takes what only they point to for leaked. */
+#define LARGEST_MALLOC (128 * PQ_MIB)
+#else
 #define LARGEST_MALLOC ((size_t)64 * 1024)
+#endif
 
 typedef struct block {
     struct block *next;
