@@ -49,7 +49,9 @@ class Bench:
 
 
 def build_peers(folder: Path) -> None:
-    run("go", "build", "-o", folder / "baseline", HERE / "baseline.go", env={"CGO_ENABLED": "0"}, check=True)
+    # The first build compiles Go's standard library too.
+    go = ["go", "build", "-o", folder / "baseline", HERE / "baseline.go"]
+    run(*go, env={"CGO_ENABLED": "0"}, check=True, timeout=900)
     compiler = ["cc", "-O2", "-D_GNU_SOURCE", "-DH2O_USE_LIBUV=0", "-o"]
     run(*compiler, folder / "constant", HERE / "constant.c", "-lh2o-evloop", "-lssl", "-lcrypto", check=True)
     run(*compiler, folder / "bare_parse", HERE / "bare_parse.c", "-lyaml", check=True)
@@ -94,7 +96,7 @@ def scaling(bench: Bench) -> str:
         policies,
         {
             f"Deployment, {size(DEPLOYMENT)}": (plain, DEPLOYMENT),
-            f"10× the containers, {size(larger)}": (plain, larger),
+            f"10× the object, {size(larger)}": (plain, larger),
         },
         {
             f"Gardener config, {CLUSTERS} Clusters as facts": (plain, gardener),

@@ -39,13 +39,15 @@ def more_policies(folder: Path, times: int, same_kinds: bool) -> Path:
 
 
 def larger_deployment(folder: Path, times: int) -> Path:
-    """The Deployment review with `times` the containers and managed fields."""
+    """The Deployment review with `times` the containers, annotations and managed fields."""
     document = json.loads(DEPLOYMENT.read_text())
     for subject in (document["request"]["object"], document["request"]["oldObject"]):
         spec = subject["spec"]["template"]["spec"]
         for key in ("containers", "initContainers"):
             spec[key] = [each | {"name": f"{each['name']}-{n}"} for n in range(times) for each in spec[key]]
-        subject["metadata"]["managedFields"] *= times
+        metadata = subject["metadata"]
+        metadata["managedFields"] *= times
+        metadata["annotations"] = {f"{k}-{n}": v for n in range(times) for k, v in metadata["annotations"].items()}
     path = folder / "larger.json"
     path.write_text(json.dumps(document, separators=(",", ":")))
     return path

@@ -7,6 +7,7 @@ import itertools
 import json
 import mmap
 import signal
+import ssl
 import struct
 
 import pytest
@@ -37,9 +38,10 @@ def violation() -> bytes:
 
 
 def outcome(connection, text: bytes) -> str:
+    """A call that neither ends nor is answered fails the test."""
     try:
         reply = exchange(connection, "POST", "/validate", text)
-    except (OSError, http.client.HTTPException):
+    except (ConnectionError, ssl.SSLError, http.client.HTTPException):
         return "failed"
     return "failed" if not reply.ok else "admitted" if reply.json["response"]["allowed"] else "denied"
 

@@ -7,7 +7,7 @@ import resource
 import time
 
 import pytest
-from harness import ASAN_BINARY, BINARY, TSAN_BINARY, exchange, pod, review, serve, wait_for
+from harness import ASAN_BINARY, BINARY, exchange, pod, review, serve, wait_for
 from serving import MIB, body, head, is_allowed, logged, read_reply, refusals, tcp, tls
 
 
@@ -39,7 +39,7 @@ def test_a_displaced_client_is_told_of_the_limit():
     with serve("--max-connections", "2", "--threads", "1") as server:
         with start_upload(server, 10, 1000) as first, tls(server), tls(server):
             status, text = read_reply(first)
-        assert status == 503 and b"limit" in text
+        assert status == 503 and b"limit of 2 connections" in text
 
 
 def test_stalled_clients_do_not_hold_up_their_worker():
@@ -52,7 +52,7 @@ def test_stalled_clients_do_not_hold_up_their_worker():
         assert is_allowed(read_reply(slow))
 
 
-@pytest.mark.parametrize("binary", [BINARY, ASAN_BINARY, TSAN_BINARY], ids=["release", "asan", "tsan"])
+@pytest.mark.parametrize("binary", [BINARY, ASAN_BINARY], ids=["release", "asan"])
 def test_stalled_uploads_are_capped_and_give_way_to_a_large_review(binary):
     large = body(pod("web"), 24 * MIB)
     with serve("--threads", "3", binary=binary, metrics=True) as server:

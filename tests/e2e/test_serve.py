@@ -1,7 +1,6 @@
 """`pratique serve`: starting, client certificates, the log, and what it asks a live cluster."""
 
 import concurrent.futures
-import contextlib
 import json
 import os
 import socket
@@ -13,7 +12,6 @@ from cluster import resource, rule
 from harness import (
     ASAN_BINARY,
     TSAN_BINARY,
-    exchange,
     free_port,
     make_certificate,
     pod,
@@ -145,13 +143,22 @@ def test_a_secrets_content_never_reaches_the_log(tmp_path):
         assert "aHVudGVyMg" not in server.log
 
 
+def flood_loses_lines(server, name: str) -> bool:
+    """Sends 2,000 reviews without waiting for each reply, which must come all the same."""
+    text = body(pod(name=name))
+    batch = (head(len(text)) + text) * 199 + head(len(text), "Connection: close") + text
+    for _ in range(10):
+        with tls(server) as link:
+            link.sendall(batch)
+            with link.makefile("rb") as replies:
+                assert replies.read().count(b"HTTP/1.1 200 ") == 200
+    return server.metric("pratique_log_lines_dropped_total") > 0
+
+
 def test_a_blocked_log_stops_neither_reviews_nor_reloads_nor_the_exit(tmp_path):
     path = write_yaml(tmp_path / "ban.yaml", ban("bad", message="x" * 1000))
     with serve("--policies", path, metrics=True, stderr=subprocess.PIPE) as server, server.process.stderr:
-        with contextlib.closing(server.connect()) as connection:
-            for _ in range(2500):
-                assert exchange(connection, "POST", "/validate", body(pod(name="bad"))).ok
-        assert server.metric("pratique_log_lines_dropped_total") > 0
+        wait_for(lambda: flood_loses_lines(server, "bad"))
         write_yaml(path, ban("other"))
         wait_for(lambda: admits(server, "bad"))
         assert server.stop() == 0
@@ -160,15 +167,7 @@ def test_a_blocked_log_stops_neither_reviews_nor_reloads_nor_the_exit(tmp_path):
 def test_a_flood_of_warnings_is_cut_and_spares_the_denials(tmp_path):
     path = write_yaml(tmp_path / "ban.yaml", ban("bad"), ban("odd", called="odd", action="warn"))
     with serve("--policies", path, metrics=True) as server:
-        with contextlib.closing(server.connect()) as connection:
-            text = body(pod(name="odd"))
-
-            def flood_is_cut() -> bool:
-                for _ in range(2000):
-                    exchange(connection, "POST", "/validate", text)
-                return server.metric("pratique_log_lines_dropped_total") > 0
-
-            wait_for(flood_is_cut)
+        wait_for(lambda: flood_loses_lines(server, "odd"))
         assert not admits(server, "bad")
         wait_for(lambda: logged(server, "denied"))
 
@@ -181,7 +180,7 @@ def test_an_unbound_policy_does_nothing_and_the_log_says_so(tmp_path):
         assert server.metric("pratique_policies_unbound") == 1
 
 
-def test_policies_from_a_pipe_are_read_once():
+def test_policies_can_come_from_a_pipe():
     reading, writing = os.pipe()
     os.write(writing, yaml.safe_dump(ban("bad")).encode())
     os.close(writing)

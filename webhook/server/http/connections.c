@@ -16,6 +16,8 @@
 /* Past this a worker no longer waits for another, which may be busy, to drop an older upload. */
 #define BUFFERED_CEILING (PQ_BUFFERED_LIMIT + 16 * PQ_MIB)
 
+_Static_assert(PQ_BUFFERED_LIMIT == 64 * PQ_MIB, "the refusal names the limit");
+
 #define REFUSAL(text) "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n" text "\n"
 
 /* The connection after `previous`, or the first for NULL. NULL after the last. */
@@ -93,7 +95,7 @@ static void on_tls_event(const SSL *tls, int event, int detail)
     connection->tls = (SSL *)tls;
     /* OpenSSL reads nothing after this alert, while h2o would buffer whatever follows it. */
     if (event == SSL_CB_READ_ALERT && (detail & 0xff) == SSL_AD_CLOSE_NOTIFY)
-        connection->peer_closed = true;
+        connection->tls_ended = true;
 }
 
 void pq_connections_watch_tls(SSL_CTX *context)
@@ -140,9 +142,14 @@ bool pq_connections_make_room(pq_worker *worker)
     bool suspect =
         stranger && (strangers * 4 > regulars || pq_clock_ms() - stranger->active_at > NEWCOMER_MS);
     pq_connection *chosen = suspect ? stranger : regular;
-    if (chosen)
-        refuse(chosen, REFUSAL("closed to stay within the limit of --max-connections"));
-    return chosen;
+    if (!chosen)
+        return false;
+    /* Not on the stack, since h2o may still be writing it when we return. */
+    static _Thread_local char reply[160];
+    snprintf(reply, sizeof(reply), REFUSAL("closed to stay within the limit of %zu connections"),
+             worker->http->options.connection_limit);
+    refuse(chosen, reply);
+    return true;
 }
 
 static void check_stall(pq_connection *connection, int64_t now)
@@ -164,7 +171,7 @@ static bool has_had_its_turn(const pq_connection *connection, int64_t draining_f
     h2o_socket_t *socket = connection->socket;
     bool listening = h2o_socket_is_reading(socket) && !h2o_socket_is_writing(socket);
 
-    if (draining_for >= DRAIN_LIMIT_MS || (listening && connection->peer_closed))
+    if (draining_for >= DRAIN_LIMIT_MS || (listening && connection->tls_ended))
         return true;
     return draining_for >= DRAIN_IDLE_MS && listening && socket->input->size == 0;
 }

@@ -96,6 +96,8 @@ void pq_http_reply(pq_http_request *request, int status, const char *content_typ
     h2o_add_header(&h2o->pool, &h2o->res.headers, H2O_TOKEN_CONTENT_TYPE, NULL, content_type,
                    strlen(content_type));
     h2o_send_inline(h2o, body.ptr, body.len);
+    /* h2o ignores a failure to encrypt, and the client would wait for this reply in vain. */
+    connection->tls_ended |= connection->tls && SSL_in_init(connection->tls);
 }
 
 void pq_http_refuse_method(pq_http_request *request, const char *allowed)

@@ -25,7 +25,7 @@ typedef struct {
     bool speaks_http;  /* its handshake is done */
     bool has_reviewed; /* so it is likely the API server's */
     bool awaits_reply;
-    bool peer_closed, closing;
+    bool tls_ended, closing;
 } pq_connection;
 
 struct pq_worker {
