@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from cluster import resource, rule
 from harness import pratique, review, serve, write_yaml
 from vap import FEATURES, binding, bound, config_map, policy
 
@@ -100,6 +101,15 @@ def test_every_failed_validation_is_reported_with_the_objects_line(tmp_path):
         ("validation-1", "first", str(manifest), 3),
         ("validation-2", "second", str(manifest), 3),
     ]
+
+
+def test_a_version_that_cannot_be_converted_only_warns(tmp_path):
+    rules = [rule("example.com", ["widgets"]) | {"apiVersions": ["v2"]}]
+    exact = {"resourceRules": rules, "matchPolicy": "Exact"}
+    flags = flags_for(tmp_path, bound("equivalent", "false", rules) + bound("exact", "false", matchConstraints=exact))
+    (finding,) = check(flags, resource("example.com/v1", "Widget", "a", "default"))
+    assert (finding["policy"], finding["action"]) == ("equivalent", "warn")
+    assert "another version" in finding["message"]
 
 
 def test_an_old_violation_is_not_excused(tmp_path):
