@@ -48,10 +48,6 @@ class Call(BaseHTTPRequestHandler):
             else:
                 self.list() if self.verb == "list" else self.watch()
 
-    def do_POST(self) -> None:
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.do_GET()
-
     # These return True, so that a fault can end with them.
 
     def reply(self, code: int, document: object, headers: dict[str, str] | None = None) -> bool:

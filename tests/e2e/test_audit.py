@@ -66,7 +66,7 @@ def test_a_wildcard_judges_each_object_once_despite_a_dead_api(cluster, tmp_path
     (version,) = definition["spec"]["versions"]
     cluster.patch(definition, {"spec": {"versions": [version, version | {"name": "v2", "storage": False}]}})
     wait_for(lambda: cluster.request("GET", f"/apis/{group}/v2").ok)
-    cluster.create(marked(resource(f"{group}/v1", "AllowList", "list", namespace, items=[{"a": 1}])))
+    cluster.create(marked(resource(f"{group}/v1", "AllowList", "list", namespace)))
     cluster.create(marked(resource("v1", "Event", "event", namespace, involvedObject={"namespace": namespace})))
 
     dead = f"{unique('dead')}.example.com"

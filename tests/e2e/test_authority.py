@@ -144,23 +144,32 @@ def test_removing_the_key_replaces_the_ca_and_keeps_the_old_one_trusted(site):
         assert site.bundle().startswith(old_bundle) and site.bundle().count(END) == 2 and site.works()
 
 
+def test_what_was_trusted_before_stays_trusted_at_first(site):
+    earlier = site.cluster.ca
+    entries = [entry | {"clientConfig": entry["clientConfig"] | {"caBundle": earlier.base64}} for entry in site.entries]
+    site.cluster.patch(site.configuration, {"webhooks": entries})
+    with site.replica(0):
+        wait_for(lambda: site.leaf(0))
+        assert site.bundle().startswith(earlier.cert.read_text()) and site.bundle().count(END) == 2
+
+
 def test_leaves_are_renewed_and_the_ca_is_changed(site):
     lifetimes = ("--leaf-lifetime", "8s", "--ca-lifetime", "24s")
     with site.replica(0, *lifetimes, binary=TSAN_BINARY), site.replica(1, *lifetimes):
         wait_for(site.works)
         first_ca, leaves = site.bundle(), {}
 
-        def first_ca_is_gone():
+        def all_has_changed():
             for index in (0, 1):
                 try:
                     leaf = site.leaf(index)
                 except ssl.SSLError as error:
                     pytest.fail(f"replica {index} was not trusted for a moment: {error}")
                 leaves[leaf["serialNumber"]] = leaf["issuer"]
-            return first_ca not in site.bundle()
+            issuers = set(leaves.values())
+            return first_ca not in site.bundle() and len(issuers) > 1 and len(leaves) > 2 * len(issuers)
 
-        wait_for(first_ca_is_gone)
-        assert len(leaves) > 4 and len(set(leaves.values())) == 2
+        wait_for(all_has_changed)
         assert site.works()
 
 

@@ -4,9 +4,10 @@ import itertools
 import threading
 
 import pytest
-from harness import ASAN_BINARY, free_port, serve, wait_for
+from cluster import rule
+from harness import ASAN_BINARY, free_port, pod, review, serve, wait_for, write_yaml
 from mock_api import mock_api, status
-from probe import ABSENT, UNKNOWN, belief, release, wait_for_belief, write_probe
+from probe import ABSENT, UNKNOWN, belief, policy, release, wait_for_belief, write_probe
 
 
 @pytest.fixture
@@ -200,3 +201,13 @@ def test_an_edit_does_not_wait_for_a_source_that_hangs(api):
         write_probe(api.folder, name="another")
         wait_for_belief(server, UNKNOWN)
         assert len(api.seen("list")) == 2
+
+
+def test_a_question_that_gets_no_answer_ends_in_a_warning(api):
+    document = policy("strict", [rule("", ["pods"])], {"expression": "false", "message": "no"})
+    document["spec"]["matchConstraints"]["namespaceSelector"] = {"matchLabels": {"strict": "yes"}}
+    flags = ["--policies", write_yaml(api.folder / "policy.yaml", document), "--kubeconfig", api.kubeconfig]
+    api.fault = lambda call: call.route == "/api/v1/namespaces/new" and call.hang()
+    with serve(*flags, binary=ASAN_BINARY) as server:
+        response = server.validate(review(pod(namespace="new")))
+    assert response["allowed"] and 'namespace "new"' in response["warnings"][0]

@@ -88,7 +88,7 @@ pq_str pq_watch_path(pq_arena *arena, const pq_collection *collection, pq_str ve
     return end_with_selector(&out, collection->name);
 }
 
-/* Not pq_documents_unwrap: a definition may call its list anything, and its kind "AllowList". */
+/* Not pq_documents_unwrap: a definition may call its list anything. */
 bool pq_page_items(pq_arena *arena, const pq_value *page, pq_values *objects)
 {
     const pq_value *items = pq_get(page, "items");
