@@ -126,6 +126,12 @@ def test_a_stream_is_judged_though_all_its_documents_would_not_fit_at_once(tmp_p
     assert (run.status, run.summary["objects"]) == (1, 2401)
 
 
+def test_a_long_list_is_judged(tmp_path):
+    listed = {"apiVersion": "v1", "kind": "List", "items": [pod()] * 60_000 + [pod("web")]}
+    run = Checked(tmp_path, "-", stdin=json.dumps(listed), binary=BINARY)
+    assert (run.summary["objects"], run.places("deny")) == (60_001, [("-", 1)])
+
+
 def test_a_huge_file_is_refused_by_the_limit_and_the_rest_are_judged(tmp_path):
     write_tree(tmp_path, {"a.yaml": GOOD, "b.yaml": BAD})
     os.truncate(tmp_path / "a.yaml", 600 << 20)

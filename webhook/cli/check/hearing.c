@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define ANY_DIGEST "sha256:0000000000000000000000000000000000000000000000000000000000000000"
+#define ROOM_FOR_DEFAULTS (16 * PQ_MIB)
 
 typedef struct {
     pq_fault fault;
@@ -226,13 +227,17 @@ static void hear_build(object_run *run, pq_build build, bool is_first)
 {
     pq_arena *arena = run->hearing->worker->scanner.arenas[PQ_FOR_PART];
     const pq_value *object = run->document;
+    bool has_images = build.images && run->written.count;
     trial test = {build};
 
     pq_arena_reset(run->verdict_arena);
-    /* Defaults depend on the images, so each build starts from the object as it was written. */
-    if (build.images && run->written.count) {
+    /* Defaults depend on the images, so each build starts from the object as it was written. And
+     * those of a long List's items would pile up, since a List is one part. */
+    if (has_images || pq_arena_size(arena) > ROOM_FOR_DEFAULTS) {
         arena = run->verdict_arena;
         object = pq_value_copy(arena, object);
+    }
+    if (has_images) {
         test.images = pq_images_of(arena, object);
         for (size_t i = 0; i < test.images.count; i++)
             pq_image_field_set(&test.images.items[i], build.images[i].text);
