@@ -162,6 +162,14 @@ static void a_known_type_rules_out_other_results(void **state)
     assert_false(cel_may_yield(must_compile(*state, scope, PQ_STR("has(object.a)")), PQ_STRING));
 }
 
+static void typed_variables_may_stand_beside_literals(void **state)
+{
+    const pq_str names[] = {PQ_STR("variables.params"), PQ_STR("request"), PQ_STR("params")};
+    const cel_scope scope = {names, PQ_COUNT(names), NULL, true};
+    must_compile(*state, &scope, PQ_STR("[variables.params, request.name, 'a']"));
+    assert_holds(must_refuse(*state, &scope, PQ_STR("[params.name, 'a']")), "one type");
+}
+
 static void a_program_outlives_its_source(void **state)
 {
     pq_arena *scratch = pq_arena_new(0);
@@ -212,6 +220,7 @@ int main(void)
         ARENA_TEST(a_folded_document_is_parsed_before_threads_share_it),
         ARENA_TEST(results_know_their_fields),
         ARENA_TEST(a_known_type_rules_out_other_results),
+        ARENA_TEST(typed_variables_may_stand_beside_literals),
         ARENA_TEST(a_program_outlives_its_source),
         ARENA_TEST(threads_share_a_program),
     };

@@ -64,6 +64,13 @@ static void long_expressions_are_not_deep(void **state)
         "size limit of 100000");
 }
 
+static void types_that_double_at_each_step_are_checked(void **state)
+{
+    const char *doubled = nest(*state, "", "[1]", ".map(x, {x: x})", 100).ptr;
+    pq_str source = pq_str_format(*state, "true ? %s : %s", doubled, doubled);
+    assert_true(cel_may_yield(must_compile(*state, object_scope(true), source), PQ_LIST));
+}
+
 static void a_runaway_loop_ends_on_the_cost_limit_and_keeps_no_memory(void **state)
 {
     pq_str loops = nest(*state, "[0,1,2,3,4,5,6,7,8,9].all(i, v, ",
@@ -214,6 +221,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(deep_expressions_are_refused),
         ARENA_TEST(long_expressions_are_not_deep),
+        ARENA_TEST(types_that_double_at_each_step_are_checked),
         ARENA_TEST(a_runaway_loop_ends_on_the_cost_limit_and_keeps_no_memory),
         ARENA_TEST(growth_is_charged_before_it_happens),
         ARENA_TEST(hard_patterns_get_the_answer_of_re2),

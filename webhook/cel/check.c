@@ -5,6 +5,8 @@
 #include "cel/lib/libraries.h"
 #include "cel/tree.h"
 
+#define DEEPEST_TYPE 8
+
 typedef struct {
     cel_compiler *compiler;
     const cel_type **locals;
@@ -25,10 +27,15 @@ static const cel_type *plain(pq_kind kind)
     return &types[kind];
 }
 
+/* Forgets the inside of a key, and of a deep item, since macros can double a type at each step. */
 static const cel_type *compound(checker *c, pq_kind kind, const cel_type *key, const cel_type *item)
 {
     cel_type *type = PQ_NEW(c->compiler->arena, cel_type);
-    *type = (cel_type){kind, key, item};
+    *type = (cel_type){kind, key ? plain(key->kind) : NULL};
+    if (item && item->depth < DEEPEST_TYPE) {
+        type->item = item;
+        type->depth = item->depth + 1;
+    }
     return type;
 }
 
@@ -37,8 +44,11 @@ static bool is(const cel_type *type, pq_kind kind)
     return type && type->kind == kind;
 }
 
+/* The kinds that a value of this type may be passed for. */
 static unsigned kinds_of(const cel_type *type)
 {
+    if (is(type, PQ_NULL))
+        return CEL_KIND(PQ_NULL) | CEL_TIMESTAMP | CEL_DURATION | CEL_OPTIONAL | CEL_OPAQUE;
     return type ? CEL_KIND(type->kind) : CEL_ANY;
 }
 
@@ -63,11 +73,10 @@ static const char *name_of(checker *c, const cel_type *type)
 
 static bool compatible(const cel_type *a, const cel_type *b)
 {
-    const unsigned nullable = CEL_TIMESTAMP | CEL_DURATION | CEL_OPTIONAL | CEL_OPAQUE;
     if (!a || !b || a == b)
         return true;
     if (a->kind != b->kind)
-        return (a->kind == PQ_NULL || b->kind == PQ_NULL) && (kinds_of(a) | kinds_of(b)) & nullable;
+        return kinds_of(a) & kinds_of(b);
     return compatible(a->item, b->item) && compatible(a->key, b->key);
 }
 
@@ -106,9 +115,11 @@ static bool require_alike(checker *c, const cel_node *where, const cel_type *a, 
 static bool is_dyn_everywhere(const checker *c, const cel_node *node)
 {
     switch (node->op) {
-    case CEL_OP_VARIABLE:
-        return pq_str_is(node->name, "object") || pq_str_is(node->name, "oldObject") ||
-               pq_str_is(node->name, "params");
+    case CEL_OP_VARIABLE: {
+        pq_str name = c->compiler->scope->names[node->slot];
+        return pq_str_is(name, "object") || pq_str_is(name, "oldObject") ||
+               pq_str_is(name, "params");
+    }
     case CEL_OP_CALL:
         return pq_str_is(node->name, "dyn");
     case CEL_OP_LOCAL:
@@ -168,7 +179,7 @@ static bool check_selection(checker *c, cel_node *node)
 {
     const cel_type *operand = node->args[0]->type;
     bool optional = node->optional || is(operand, PQ_OPTIONAL);
-    if (is(operand, PQ_OPTIONAL))
+    if (is(operand, PQ_OPTIONAL) || (is(operand, PQ_NULL) && node->op == CEL_OP_INDEX))
         operand = operand->item;
 
     bool indexed = node->op == CEL_OP_INDEX;
@@ -180,6 +191,9 @@ static bool check_selection(checker *c, cel_node *node)
     if (indexed && is(operand, PQ_MAP) &&
         !require_alike(c, node, operand->key, node->args[1]->type))
         return false;
+    /* To the API server x[?k] is dyn when x is, since several of its overloads apply. */
+    if (indexed && !operand)
+        return true;
     node->type = optional ? compound(c, PQ_OPTIONAL, NULL, item_of(operand)) : item_of(operand);
     return true;
 }

@@ -41,6 +41,7 @@ struct cel_type {
     pq_kind kind;
     const cel_type *key;  /* of a map */
     const cel_type *item; /* of a list, a map or an optional */
+    int depth;
 };
 
 typedef struct cel_node cel_node;

@@ -16,7 +16,7 @@
 #define STACK_LIMIT (8 * PQ_MIB)
 #define GROUP_DEPTH_LIMIT 300
 #define FOLDED_LIMIT 20000000
-#define DFA_WORKSPACE 60000
+#define DFA_STATES_SIZE 60000
 #define FREE_STEPS 20000 /* and this many more per byte: */
 #define STEPS_PER_BYTE 32
 #define STEPS_PER_CLOCK 4096
@@ -33,11 +33,15 @@ typedef struct {
     unsigned uses;
 } cached_pattern;
 
-/* All that PCRE2 allocates is here or deferred, so a request that runs out of memory leaks none. */
 typedef struct {
     pcre2_match_data *data;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
+} workspace;
+
+/* All that PCRE2 allocates is here or deferred, so a request that runs out of memory leaks none. */
+typedef struct {
+    workspace space;
     cached_pattern cache[CACHE_SIZE + 1]; /* the last is for the DFA */
     size_t next_eviction;
 } thread_state;
@@ -52,14 +56,20 @@ static void forget(cached_pattern *entry)
     *entry = (cached_pattern){0};
 }
 
+static void give_back(workspace *space)
+{
+    pcre2_match_data_free(space->data);
+    pcre2_match_context_free(space->context);
+    pcre2_jit_stack_free(space->stack);
+    *space = (workspace){0};
+}
+
 static void free_state(void *resource)
 {
     thread_state *state = resource;
     for (size_t i = 0; i < PQ_COUNT(state->cache); i++)
         forget(&state->cache[i]);
-    pcre2_match_data_free(state->data);
-    pcre2_match_context_free(state->context);
-    pcre2_jit_stack_free(state->stack);
+    give_back(&state->space);
     free(state);
     this_thread = NULL;
 }
@@ -74,23 +84,31 @@ static thread_state *state_of_thread(pq_arena *arena)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (this_thread)
         return this_thread;
-    thread_state *state = calloc(1, sizeof(*state));
-    if (!state)
+    this_thread = calloc(1, sizeof(*this_thread));
+    if (!this_thread)
         pq_arena_exhausted(arena);
-    state->data = pcre2_match_data_create(1, NULL);
-    state->context = pcre2_match_context_create(NULL);
-    if (!state->data || !state->context) {
-        free_state(state);
+    pthread_once(&once, create_key);
+    pthread_setspecific(state_key, this_thread);
+    return this_thread;
+}
+
+static workspace *workspace_of_thread(pq_arena *arena)
+{
+    workspace *space = &state_of_thread(arena)->space;
+    if (space->data)
+        return space;
+    space->data = pcre2_match_data_create(1, NULL);
+    space->context = pcre2_match_context_create(NULL);
+    if (!space->data || !space->context) {
+        give_back(space);
         pq_arena_exhausted(arena);
     }
     /* NULL where there is no JIT, and then PCRE2 interprets. */
-    state->stack = pcre2_jit_stack_create(PQ_MIB / 32, STACK_LIMIT, NULL);
-    pcre2_jit_stack_assign(state->context, NULL, state->stack);
-    pcre2_set_heap_limit(state->context, STACK_LIMIT / 1024);
-    pcre2_set_match_limit(state->context, UINT32_MAX);
-    pthread_once(&once, create_key);
-    pthread_setspecific(state_key, state);
-    return this_thread = state;
+    space->stack = pcre2_jit_stack_create(PQ_MIB / 32, STACK_LIMIT, NULL);
+    pcre2_jit_stack_assign(space->context, NULL, space->stack);
+    pcre2_set_heap_limit(space->context, STACK_LIMIT / 1024);
+    pcre2_set_match_limit(space->context, UINT32_MAX);
+    return space;
 }
 
 static pq_str explain(pq_arena *arena, int code)
@@ -263,36 +281,36 @@ static void stop_meter(meter *used)
 static int backtrack(cel_run *run, const cel_pattern *pattern, pq_str text, size_t start,
                      uint64_t most_steps)
 {
-    thread_state *state = state_of_thread(run->arena);
+    workspace *space = workspace_of_thread(run->arena);
     meter used = start_meter(run, pattern, start, most_steps);
-    pcre2_set_callout(state->context, on_callout, &used);
+    pcre2_set_callout(space->context, on_callout, &used);
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)text.ptr, text.len, start,
-                             PCRE2_NO_UTF_CHECK, state->data, state->context);
+                             PCRE2_NO_UTF_CHECK, space->data, space->context);
     stop_meter(&used);
     return result;
 }
 
 static int scan_once(cel_run *run, pq_str source, pq_str text, size_t start)
 {
-    thread_state *state = state_of_thread(run->arena);
-    cached_pattern *entry = &state->cache[CACHE_SIZE];
+    workspace *space = workspace_of_thread(run->arena);
+    cached_pattern *entry = &this_thread->cache[CACHE_SIZE];
     pq_str problem = {0};
     if (!holds(entry, source) && !refill(run, entry, source, CEL_RE2_ONE_PASS, &problem))
         return PCRE2_ERROR_DFA_WSSIZE;
-    int *workspace = malloc(DFA_WORKSPACE * sizeof(int));
-    if (!workspace)
+    int *states = malloc(DFA_STATES_SIZE * sizeof(int));
+    if (!states)
         return PCRE2_ERROR_NOMEMORY;
 
     meter used = start_meter(run, &entry->pattern, start, UINT64_MAX);
     /* One step here is a whole character's worth of states, which may be thousands. */
     used.weight *= 16;
     read_clock(&used);
-    pcre2_set_callout(state->context, on_callout, &used);
+    pcre2_set_callout(space->context, on_callout, &used);
     int result = pcre2_dfa_match(entry->pattern.code, (PCRE2_SPTR)text.ptr, text.len, start,
-                                 PCRE2_DFA_SHORTEST | PCRE2_NO_UTF_CHECK, state->data,
-                                 state->context, workspace, DFA_WORKSPACE);
+                                 PCRE2_DFA_SHORTEST | PCRE2_NO_UTF_CHECK, space->data,
+                                 space->context, states, DFA_STATES_SIZE);
     stop_meter(&used);
-    free(workspace);
+    free(states);
     return result;
 }
 
@@ -320,7 +338,7 @@ const pq_value *cel_pattern_search(cel_run *run, const cel_pattern *pattern, pq_
 {
     if (out_of_time(run))
         return failure(run, PCRE2_ERROR_CALLOUT);
-    text.ptr = text.ptr ? text.ptr : "";
+    int64_t time_before = run->regex_ns;
     int result =
         backtrack(run, pattern, text, start, FREE_STEPS + STEPS_PER_BYTE * (text.len - start));
     if (!is_answer(result) && !out_of_time(run)) {
@@ -329,13 +347,14 @@ const pq_value *cel_pattern_search(cel_run *run, const cel_pattern *pattern, pq_
         if (result >= 0 ? found != NULL : !is_answer(result))
             result = backtrack(run, pattern, text, start, UINT64_MAX);
     }
-    if (!is_answer(result))
-        return failure(run, result);
-    if (run->budget < 0)
-        return cel_over_budget(run);
     if (result >= 0 && found) {
-        const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(this_thread->data);
+        const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(this_thread->space.data);
         *found = (cel_span){offsets[0], offsets[1]};
     }
-    return pq_bool(result >= 0);
+    /* A long match may have grown the stack by megabytes, which PCRE2 would keep. */
+    if (run->regex_ns != time_before)
+        give_back(&this_thread->space);
+    if (!is_answer(result))
+        return failure(run, result);
+    return run->budget < 0 ? cel_over_budget(run) : pq_bool(result >= 0);
 }
