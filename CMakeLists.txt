@@ -38,7 +38,7 @@ if(PRATIQUE_FUZZ)
 endif()
 
 add_subdirectory(webhook)
-include(webhook/packaging/install.cmake OPTIONAL)
+include(webhook/packaging/install.cmake)
 
 if(PRATIQUE_TESTS OR PRATIQUE_FUZZ)
   enable_testing()
