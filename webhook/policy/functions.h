@@ -1,4 +1,4 @@
-/* The CEL functions that a Policy has beside Kubernetes' own: image references, pod specs and more. */
+/* The CEL functions that a Policy has beside Kubernetes' own: images, pod specs and more. */
 #pragma once
 
 #include "cel/cel.h"
