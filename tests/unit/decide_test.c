@@ -43,7 +43,7 @@ static pq_request request_for(pq_arena *arena, const pq_value *each)
         .resource_version = PQ_STR("v1"),
         .resource = PQ_STR("pods"),
         .namespace = namespace.len ? namespace : PQ_STR("default"),
-        .name = PQ_STR("web"),
+        .name = pq_get(each, "unnamed") ? PQ_STR("") : PQ_STR("web"),
         .user = pq_text(pq_get(each, "user")),
         .object = object ? pq_value_copy(arena, object) : NULL,
         .old_object = old ? pq_value_copy(arena, old) : NULL,

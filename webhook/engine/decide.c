@@ -9,16 +9,26 @@ static bool allows(const pq_strs *patterns, pq_str text)
     return patterns->count == 0 || pq_strs_glob(patterns, text);
 }
 
+/* The request has no name when a whole collection is deleted, or the name is yet to be generated.
+ */
+static pq_str name_of(const pq_request *request)
+{
+    const pq_value *metadata =
+        pq_get(request->object ? request->object : request->old_object, "metadata");
+    pq_str name = request->name.len ? request->name : pq_text(pq_get(metadata, "name"));
+
+    return name.len ? name : pq_text(pq_get(metadata, "generateName"));
+}
+
 static bool is_excepted(const pq_run *run, const pq_finding *finding)
 {
     const pq_request *request = run->request;
-    pq_str name = request->name.len ? request->name
-                                    : pq_text(pq_dig(request->object, "metadata.generateName"));
 
     for (size_t i = 0; i < run->policy->exceptions.count; i++) {
         const pq_exception *exception = &run->policy->exceptions.items[i];
         if (run->decision->context->now < exception->ends &&
-            allows(&exception->namespaces, request->namespace) && allows(&exception->names, name) &&
+            allows(&exception->namespaces, request->namespace) &&
+            allows(&exception->names, name_of(request)) &&
             allows(&exception->kinds, request->kind) && allows(&exception->users, request->user) &&
             allows(&exception->rules, finding->rule_name))
             return true;

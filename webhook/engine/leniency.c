@@ -41,27 +41,72 @@ static pq_str key_of(pq_arena *arena, const pq_violation *violation)
                          PQ_FMT(violation->identity));
 }
 
-/* Softens the denials that `variant` of the request earns too; or, if not `shared`, the others. */
-static void soften_by_variant(pq_run *run, const pq_request *variant, bool shared,
-                              const char *because)
+/* The keys of a run's denials, and how many have each. */
+typedef struct {
+    const pq_value *positions; /* by key, into `counts` */
+    size_t *counts;
+} tally;
+
+static tally tally_denials(const pq_run *run)
 {
     pq_arena *arena = run->decision->arena;
+    PQ_VECTOR(pq_entry) keys = {0};
+
+    for (size_t i = 0; i < run->violations.count; i++) {
+        const pq_violation *violation = &run->violations.items[i];
+        pq_entry key = {pq_string(arena, key_of(arena, violation)),
+                        pq_int(arena, (int64_t)keys.count)};
+        if (violation->finding.action == PQ_DENY)
+            PQ_PUSH(arena, keys, key);
+    }
+    tally denials = {pq_map(arena, keys.items, keys.count),
+                     PQ_NEW_ARRAY(arena, size_t, keys.count)};
+    for (size_t i = 0; i < keys.count; i++)
+        denials.counts[pq_map_find(denials.positions, keys.items[i].key)->integer]++;
+    return denials;
+}
+
+static size_t count_in(tally denials, pq_str key)
+{
+    const pq_value *position = pq_map_get(denials.positions, key);
+    return position ? denials.counts[position->integer] : 0;
+}
+
+static tally tally_variant(const pq_run *run, const pq_request *variant)
+{
     pq_run other = pq_run_new(run->decision, run->policy, variant);
-    PQ_VECTOR(pq_entry) denials = {0};
 
     other.identities_only = true;
     pq_run_rules(&other);
-    for (size_t i = 0; i < other.violations.count; i++)
-        if (other.violations.items[i].finding.action == PQ_DENY)
-            PQ_PUSH(arena, denials,
-                    (pq_entry){pq_string(arena, key_of(arena, &other.violations.items[i])),
-                               &pq_true_value});
+    return tally_denials(&other);
+}
 
-    const pq_value *earned = pq_map(arena, denials.items, denials.count);
+/* Violations that nothing tells apart, such as two absent fields, are old while they do not grow
+ * in number. */
+static void soften_old_violations(pq_run *run)
+{
+    pq_request unchanged = *run->request;
+    unchanged.object = unchanged.old_object;
+    tally before = tally_variant(run, &unchanged), now = tally_denials(run);
+
     for (size_t i = 0; i < run->violations.count; i++) {
         pq_violation *violation = &run->violations.items[i];
-        if ((pq_map_get(earned, key_of(arena, violation)) != NULL) == shared)
-            soften(run, violation, because);
+        pq_str key = key_of(run->decision->arena, violation);
+        if (count_in(before, key) >= (violation->is_distinct ? 1 : count_in(now, key)))
+            soften(run, violation, "the stored object has this fault too");
+    }
+}
+
+static void soften_what_trust_spares(pq_run *run)
+{
+    pq_request by_trusted = *run->request;
+    by_trusted.user = run->policy->trusted_users.items[0];
+    tally remaining = tally_variant(run, &by_trusted);
+
+    for (size_t i = 0; i < run->violations.count; i++) {
+        pq_violation *violation = &run->violations.items[i];
+        if (count_in(remaining, key_of(run->decision->arena, violation)) == 0)
+            soften(run, violation, "a trusted writer would be spared, and the writer is not known");
     }
 }
 
@@ -89,16 +134,10 @@ static bool is_tolerant(const pq_run *run)
 
 static void spare_possible_writers(pq_run *run)
 {
-    const pq_strs *trusted = &run->policy->trusted_users;
-
     if (is_tolerant(run) && has_judged_owner(run))
         soften_all(run, 0, "its controller may create it; fix the owner");
-    if (trusted->count && has_denial(run)) {
-        pq_request by_trusted = *run->request;
-        by_trusted.user = trusted->items[0];
-        soften_by_variant(run, &by_trusted, false,
-                          "a trusted writer would be spared, and the writer is not known");
-    }
+    if (run->policy->trusted_users.count && has_denial(run))
+        soften_what_trust_spares(run);
 }
 
 void pq_tolerate_existing(pq_run *run)
@@ -116,9 +155,7 @@ void pq_tolerate_existing(pq_run *run)
     } else if (request->operation == PQ_UPDATE && request->old_object) {
         /* Whatever the settings, an object that is being deleted can lose its finalizers. */
         bool is_leaving = pq_text(pq_dig(request->old_object, "metadata.deletionTimestamp")).len;
-        pq_request unchanged = *request;
-        unchanged.object = request->old_object;
         if (is_tolerant(run) || is_leaving)
-            soften_by_variant(run, &unchanged, true, "the stored object has this fault too");
+            soften_old_violations(run);
     }
 }

@@ -34,6 +34,11 @@ static const pq_value *field_of(pq_run *run)
     return pq_is(field, PQ_ERROR) ? NULL : field;
 }
 
+static bool is_absent(const pq_value *field)
+{
+    return field->kind == PQ_OPTIONAL || field->kind == PQ_NULL;
+}
+
 static pq_str message_of(pq_run *run)
 {
     const pq_rule *rule = run->rule;
@@ -56,6 +61,7 @@ static void report_violation(pq_run *run, pq_action action)
 
     if (identified)
         violation->identity = pq_json_text(arena, identity);
+    violation->is_distinct = identified && (rule->identity.program || !is_absent(field));
     if (run->identities_only)
         return;
     violation->finding.hint = text_of(run, rule->hint_expression, rule->hint);

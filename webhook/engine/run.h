@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     pq_finding finding;
-    pq_str identity; /* equal for the same violation in another version of the object */
+    pq_str identity;  /* equal for the same violation in another version of the object */
+    bool is_distinct; /* no other violation has the identity, unless it is the same fault */
 } pq_violation;
 
 typedef struct {
