@@ -138,18 +138,3 @@ pq_verdict pq_verdict_out_of_memory(void)
     return pq_verdict_refusal("the object could not be judged: memory ran out, or it needs more "
                               "than the limit of 96 MiB; make it smaller");
 }
-
-bool pq_may_apply(const pq_policy_set *set, const pq_request *request)
-{
-    pq_request creation = as_creation(request);
-
-    for (size_t i = 0; i < set->policies.count; i++) {
-        const pq_policy *policy = &set->policies.items[i];
-        if (policy->strongest != PQ_DISABLED &&
-            (pq_match_covers(&policy->match, request) ||
-             pq_match_covers_other_version(&policy->match, request) ||
-             (request->origin == PQ_FROM_STORE && pq_match_covers(&policy->match, &creation))))
-            return true;
-    }
-    return false;
-}

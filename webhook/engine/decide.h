@@ -59,9 +59,6 @@ pq_verdict pq_verdict_refusal(const char *message);
 /* The denial of a request that could not be held within PQ_REQUEST_MEMORY_LIMIT. */
 pq_verdict pq_verdict_out_of_memory(void);
 
-/* Whether any policy's resource rules cover the request. If none does, it is allowed. */
-bool pq_may_apply(const pq_policy_set *set, const pq_request *request);
-
 /* Compiles and evaluates one expression with a Policy's functions, on `object`, `oldObject` and
  * `request` (it and `snapshot` may be NULL). With a `policy` of the snapshot it also sees that
  * one's params, facts and variables. NULL on a compile error. */

@@ -168,11 +168,6 @@ static pq_fact_table *extend(pq_fact_table *base, const pq_source *source, const
     return table;
 }
 
-pq_fact_table *pq_fact_table_select(const pq_source *source, const pq_values *objects)
-{
-    return extend(NULL, source, objects);
-}
-
 static pq_snapshot *snapshot_without_tables(pq_policy_set *policies)
 {
     pq_snapshot *snapshot =

@@ -37,9 +37,6 @@ const pq_value *pq_fact_table_objects(const pq_fact_table *table); /* a map by k
 /* Whether an object from a file belongs to the source. One with no namespace fits any. */
 bool pq_source_holds(const pq_source *source, const pq_value *object);
 
-/* The table of those `objects` that belong to the source. */
-pq_fact_table *pq_fact_table_select(const pq_source *source, const pq_values *objects);
-
 typedef struct {
     atomic_size_t references;
     pq_policy_set *policies;
