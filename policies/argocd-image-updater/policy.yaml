@@ -102,20 +102,20 @@ spec:
     expression: >-
       variables.listed.map(entry, {
         'node': variables.imageList.value(), 'text': entry.text, 'alias': entry.alias,
-        'name': entry.name, 'constraint': entry.constraint,
+        'aliasHoldsColon': entry.alias.contains(':'), 'name': entry.name, 'constraint': entry.constraint,
         'strategies': [variables.annotations[?entry.key + 'update-strategy'],
                        variables.annotations[?variables.prefix + 'update-strategy']]}) +
       variables.references.map(ref, ref.valuesAt('images')
         .filter(item, item.textAt('imageName').trim() != '' && !item.imageName.contains('{{'))
         .map(item, cel.bind(parsed, image(item.imageName.trim()), {
           'node': item.imageName, 'text': text(parsed), 'alias': item.textAt('alias'),
-          'name': parsed.repository(), 'constraint': parsed.tag(),
+          'aliasHoldsColon': false, 'name': parsed.repository(), 'constraint': parsed.tag(),
           'strategies': [item, ref, variables.updater].map(level, level.at('commonUpdateSettings.updateStrategy'))})))
         .flatten()
   - name: tracked # the sound entries, each with the strategy in force; that is '' while it is a template
     expression: >-
       variables.entries
-        .filter(entry, image(entry.name).isUntagged() && !entry.alias.contains(':'))
+        .filter(entry, image(entry.name).isUntagged() && !entry.aliasHoldsColon)
         .map(entry, cel.bind(written,
           (entry.strategies.map(choice, text(choice).trim().lowerAscii()).filter(choice, choice != '') + ['semver'])[0],
           cel.bind(strategy, variables.renamedStrategies[?written].orValue(written), {
@@ -163,16 +163,16 @@ spec:
     description: Each tracked image is [alias=]name[:constraint][@digest], with a valid name.
     forEach: {entry: variables.entries}
     let: {name: image(entry.name)}
-    expression: name.isUntagged() && !entry.alias.contains(':')
+    expression: name.isUntagged() && !entry.aliasHoldsColon
     field: entry.node
     identity: "[entry.alias, entry.text]"
     messageExpression: >-
-      entry.alias.contains(':')
+      entry.aliasHoldsColon
       ? 'in ' + quoted(entry.text) + ', ' + quoted(entry.alias) + ' is read as the alias, which may hold no colon'
       : 'in ' + quoted(entry.text) + ', ' + quoted(entry.name) + ' is not an image name: ' + name.problem()
     hintExpression: >-
       request.kind.kind == 'ImageUpdater' ? 'write NAME or NAME:CONSTRAINT, and the alias in its own field'
-      : entry.alias.contains(':') ? 'put an alias in front: ALIAS=' + entry.text
+      : entry.aliasHoldsColon ? 'put an alias in front: ALIAS=' + entry.text
       : 'write ALIAS=NAME[:CONSTRAINT], with a comma between entries'
 
   - name: digest-needs-tag

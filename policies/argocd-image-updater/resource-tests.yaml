@@ -59,6 +59,15 @@ spec:
     rule: malformed-entry
     field: spec.applicationRefs[0].images[0].imageName
 
+  - name: resource-alias-is-not-cut-from-the-name
+    why: A colon in an alias shows a misplaced = only in image-list.
+    object:
+      apiVersion: argocd-image-updater.argoproj.io/v1alpha1
+      kind: ImageUpdater
+      metadata: {name: web}
+      spec: {applicationRefs: [{images: [{alias: 'shop:web', imageName: shop/web}]}]}
+    expect: allow
+
   - name: resource-ref-beats-spec
     object:
       apiVersion: argocd-image-updater.argoproj.io/v1alpha1

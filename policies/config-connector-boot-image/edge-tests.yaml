@@ -283,3 +283,7 @@ spec:
     expect: warn
     rule: raw-disk-source
     field: spec.rawDisk.source
+
+  - name: misspelt-kind
+    object: {apiVersion: compute.cnrm.cloud.google.com/v1beta1, kind: Computeinstance, metadata: {name: web}}
+    expect: allow

@@ -25,14 +25,14 @@ spec:
     allowedSourcePrefixes: {items: string}
 
   variables:
-  - name: imagePath
+  - name: imagePath # none for a file that misspells its kind
     expression: >-
       {'ComputeInstance': 'spec.bootDisk.initializeParams.sourceImageRef.external',
        'ComputeDisk': 'spec.imageRef.external',
        'ComputeInstanceTemplate': 'spec.disk.sourceImageRef.external',
-       'ComputeImage': 'spec.sourceImageRef.external'}[request.kind.kind]
+       'ComputeImage': 'spec.sourceImageRef.external'}[?request.kind.kind]
   - name: images
-    expression: object.valuesAt(variables.imagePath)
+    expression: variables.imagePath.optMap(path, object.valuesAt(path)).orValue([])
   - name: wellFormed
     expression: >-
       variables.images.filter(value, text(value).matches(
@@ -87,7 +87,7 @@ spec:
     forEach:
       path: >-
         request.kind.kind == 'ComputeInstanceTemplate' && request.operation == 'UPDATE'
-        ? (variables.images + oldObject.valuesAt(variables.imagePath)).map(value, pathOf(value)).distinct() : []
+        ? (variables.images + oldObject.valuesAt(variables.imagePath.value())).map(value, pathOf(value)).distinct() : []
     expression: object.at(path) == oldObject.at(path)
     field: object.at(path)
     action: warn

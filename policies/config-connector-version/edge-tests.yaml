@@ -320,6 +320,18 @@ spec:
         annotations: {cnrm.cloud.google.com/version: 1.126.0}
     expect: allow
 
+  - name: minimum-without-patch
+    params: {minimumVersion: '1.141'}
+    object:
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: web
+        labels: {cnrm.cloud.google.com/system: 'true', cnrm.cloud.google.com/scoped-namespace: shop}
+        annotations: {cnrm.cloud.google.com/version: 1.140.2}
+    expect: warn
+    rule: below-minimum
+
   - name: minimum-denies
     params: {belowMinimum: deny, minimumVersion: 1.141.0}
     object:

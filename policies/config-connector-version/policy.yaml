@@ -58,8 +58,8 @@ spec:
     expression: knownVersion(facts.operator.annotation('cnrm.cloud.google.com/operator-version'))
   - name: installed
     expression: knownVersion(facts.installed.annotation('cnrm.cloud.google.com/version'))
-  - name: minimum
-    expression: knownVersion(params.minimumVersion)
+  - name: minimum # Its patch is never compared, so it may be left out.
+    expression: knownVersion(params.minimumVersion).or(knownVersion(params.minimumVersion + '.0'))
   - name: byOperator
     expression: request.textAt('userInfo.username').matchesGlob(params.operatorUsers)
   - name: exactRelease
