@@ -17,6 +17,11 @@
     POLICY "  params: {strict: false, users: [a], hosts: [], level: warn}\n"                       \
            "  paramConstraints: {hosts: {items: string}, level: {enum: [deny, warn]}}\n" RULE      \
            "---\n{apiVersion: pratique/v1, kind: Settings, spec: {policies: " settings "}}"
+#define NESTED(params)                                                                             \
+    POLICY RULE                                                                                    \
+        "  params: {most: {cpu: 2}, spared: [{image: a}, {image: b, port: 1}], more: []}\n"        \
+        "  extraResources: more\n---\n{apiVersion: pratique/v1, kind: Settings, "                  \
+        "spec: {policies: {sample: {params: " params "}}}}"
 #define BINDING(spec)                                                                              \
     "---\n{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, "  \
     "metadata: {name: b}, spec: {policyName: sample, " spec "}}\n"
@@ -53,6 +58,9 @@ static void mistakes_give_line_and_remedy(void **state)
          ":6:", "already defined"},
         {POLICY RULE "  facts: {a: {apiVersion: v1, resource: pods, keep: ['a[0]']}}",
          ":7:", "no path to keep"},
+        {POLICY RULE "  facts: {a: {apiVersion: apps, resource: daemonsets}}",
+         ":7:", "no apiVersion"},
+        {POLICY RULE "  facts: {a: {apiVersion: core/v1, resource: pods}}", ":7:", "no apiVersion"},
         {POLICY RULE "---\n" POLICY RULE, "p.yaml:10:", "also defined at p.yaml:1"},
         {"apiVersion: pratique/v1\nkind: policy", "p.yaml:2:", "did you mean \"Policy\"?"},
         {"apiVersion: pratiqe/v1\nkind: Settings", "p.yaml:1:", "did you mean \"pratique/v1\"?"},
@@ -67,6 +75,12 @@ static void mistakes_give_line_and_remedy(void **state)
         {TUNED("{sample: {params: {users: [1]}}}"), ":10:", "must be a string"},
         {TUNED("{sample: {params: {hosts: [1.10]}}}"), ":10:", "must be a string"},
         {TUNED("{sample: {params: {level: wran}}}"), ":10:", "did you mean \"warn\"?"},
+        {NESTED("{most: {cpu: '4'}}"), ":10:", "most.cpu must be an integer"},
+        {NESTED("{spared: [{image: c, port: null}]}"), ":10:", "port must be an integer"},
+        {NESTED("{more: [{apiGroup: a, resource: b, path: 'c[*].d'}]}"), ":10:", "no field path"},
+        {NESTED("{more: [{apiGroup: a, resource: b, path: null}]}"), ":10:", "must be a string"},
+        {TUNED("{sample: {exceptions: [{expires: '2027-03-31T18:00:00.Z'}]}}"),
+         ":10:", "a date like"},
         {TUNED("{sample: {exceptions: [{rules: [alway]}]}}"), ":10:", "did you mean \"always\"?"},
         {TUNED("{sample: {exceptions: [{namespaces: []}]}}"), ":10:", "namespaces is empty"},
         {TUNED("{sample: {exceptions: [{expires: 2027-02-30}]}}"), ":10:", "a date like"},
@@ -108,6 +122,15 @@ static void what_kubernetes_accepts_only_warns(void **state)
                                  "validationActions: [Deny]"),
                              true),
                  "did you mean \"samples\"?");
+}
+
+static void an_extra_resource_that_matches_nothing_warns(void **state)
+{
+    pq_str problems =
+        problems_of(*state, NESTED("{more: [{apiGroup: a/v1, resource: Service}]}"), true);
+
+    assert_holds(problems, "\"a/v1\" matches nothing");
+    assert_holds(problems, "\"Service\" matches nothing");
 }
 
 static pq_str sources_of(pq_arena *arena, const char *text)
@@ -157,6 +180,7 @@ int main(void)
         ARENA_TEST(mistakes_give_line_and_remedy),
         ARENA_TEST(one_run_reports_every_mistake),
         ARENA_TEST(what_kubernetes_accepts_only_warns),
+        ARENA_TEST(an_extra_resource_that_matches_nothing_warns),
         ARENA_TEST(a_set_watches_no_more_than_it_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

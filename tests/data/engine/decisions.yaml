@@ -1,5 +1,6 @@
 # What the engine does for any policy. Each document is a policy's spec with its cases.
-# A case may give: operation, group, user, object, old, settings, now (Unix time), stored, unknownFacts.
+# A case may give: operation, group, user, object, old, settings, now (Unix time), stored, unknownFacts,
+# unnamed (the request has no name).
 # `findings` lists a part of each finding, as "ACTION POLICY/RULE: FIELD: message".
 spec:
   matchConstraints:
@@ -108,6 +109,11 @@ cases:
   now: 1806451200
   object: *bad
   findings: [deny]
+- name: a deadline may have a fraction of a second
+  settings: {exceptions: [{expires: "2027-03-31T00:00:00.000Z"}]}
+  now: 1806451199
+  object: *bad
+  findings: []
 - name: an exception covers only what it names
   settings: {exceptions: [{namespaces: [legacy-*]}, {rules: [owner]}, {users: [root]}, {kinds: [Job]}, {names: [x]}]}
   object: *bad
@@ -200,3 +206,51 @@ cases:
   object: {}
   findings: ["warn sample/never: refused (only a warning: the policy is for another version"]
 - {name: a built-in kind has no other version, object: {}, findings: []}
+---
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [''], apiVersions: [v1], resources: [pods], operations: [UPDATE]}]
+  validations:
+  - {name: limits, forEach: {c: object.containers}, expression: has(c.limits), field: c.?limits, message: no limits}
+  - {name: debug, forEach: {c: object.containers}, expression: "!has(c.debug)", message: no debugging}
+  - {name: port, forEach: {c: object.containers}, expression: "!has(c.port)", field: c.port, message: no ports}
+cases:
+- name: a second absent field is a new fault
+  old: {containers: [{}]}
+  object: {containers: [{}, {}]}
+  findings: ["deny sample/limits: containers[0]", "deny sample/limits: containers[1]"]
+- name: absent fields may move, and be mended one at a time
+  old: {containers: [{}, {}, {}]}
+  object: {containers: [{limits: 1}, {}, {}]}
+  findings: ["warn sample/limits: containers[1]", "warn sample/limits: containers[2]"]
+- name: a second violation of a rule with no field is a new fault
+  old: {containers: [{limits: 1, debug: true}]}
+  object: {containers: [{limits: 1, debug: true}, {debug: true, limits: 1}]}
+  findings: [deny sample/debug, deny sample/debug]
+- name: an equal value is the same violation, however often it stands there
+  old: {containers: [{limits: 1, port: 80}]}
+  object: {containers: [{limits: 1, port: 80}, {limits: 1, port: 80}]}
+  findings: [warn sample/port, warn sample/port]
+---
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [''], apiVersions: [v1], resources: [pods], operations: [CREATE, DELETE]}]
+  validations: [{name: never, expression: "false", message: refused}]
+cases:
+- name: an exception finds its object when a whole collection is deleted
+  settings: &by-name {exceptions: [{names: [db-*]}]}
+  operation: DELETE
+  unnamed: true
+  old: {metadata: {name: db-0}}
+  findings: []
+- name: the rest of the collection is still judged
+  settings: *by-name
+  operation: DELETE
+  unnamed: true
+  old: {metadata: {name: web-0}}
+  findings: [deny]
+- name: an exception finds an object whose name is yet to be generated
+  settings: *by-name
+  unnamed: true
+  object: {metadata: {generateName: db-}}
+  findings: []

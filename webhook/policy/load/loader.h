@@ -41,6 +41,9 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
 /* match.c */
 void pq_load_match(pq_reader *reader, const pq_value *node, bool needs_rules, pq_match *match);
 pq_selector pq_load_selector(pq_reader *reader, const pq_value *map, const char *key);
+/* Kubernetes accepts these slips, and the rule then never matches. */
+void pq_warn_of_resource_slip(pq_reader *reader, const pq_value *resource);
+void pq_warn_of_group_slip(pq_reader *reader, const pq_value *group);
 
 /* params.c */
 void pq_load_params(pq_draft *draft, const pq_value *spec);

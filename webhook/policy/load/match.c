@@ -73,27 +73,36 @@ static unsigned load_operations(pq_reader *reader, const pq_value *rule)
     return operations;
 }
 
-/* Kubernetes accepts these slips, and the rule then never matches. */
-static void warn_of_slips(pq_reader *reader, const pq_value *rule)
+void pq_warn_of_resource_slip(pq_reader *reader, const pq_value *resource)
 {
     pq_arena *scratch = reader->diag->arena;
+    pq_str name = pq_text(resource);
+
+    if (!pq_str_equal(name, pq_str_lower(scratch, name)))
+        pq_diag_warn(reader->diag, pq_place_of(reader->file, resource),
+                     "%s matches nothing; a resource is a lower-case plural, like deployments",
+                     pq_str_quote(scratch, name));
+}
+
+void pq_warn_of_group_slip(pq_reader *reader, const pq_value *group)
+{
+    pq_str name = pq_text(group);
+
+    if (pq_str_is(name, "v1") || pq_str_is(name, "core") ||
+        pq_str_find_byte(name, '/') != PQ_NOT_FOUND)
+        pq_diag_warn(reader->diag, pq_place_of(reader->file, group),
+                     "%s matches nothing; a group has no version, and the core group is \"\"",
+                     pq_str_quote(reader->diag->arena, name));
+}
+
+static void warn_of_slips(pq_reader *reader, const pq_value *rule)
+{
     const pq_value *resources = pq_get(rule, "resources"), *groups = pq_get(rule, "apiGroups");
 
-    for (size_t i = 0; pq_items(resources) && i < pq_count(resources); i++) {
-        pq_str name = pq_text(pq_items(resources)[i]);
-        if (!pq_str_equal(name, pq_str_lower(scratch, name)))
-            pq_diag_warn(reader->diag, pq_place_of(reader->file, pq_items(resources)[i]),
-                         "%s matches nothing; a resource is a lower-case plural, like deployments",
-                         pq_str_quote(scratch, name));
-    }
-    for (size_t i = 0; pq_items(groups) && i < pq_count(groups); i++) {
-        pq_str name = pq_text(pq_items(groups)[i]);
-        if (pq_str_is(name, "v1") || pq_str_is(name, "core") ||
-            pq_str_find_byte(name, '/') != PQ_NOT_FOUND)
-            pq_diag_warn(reader->diag, pq_place_of(reader->file, pq_items(groups)[i]),
-                         "%s matches nothing; a group has no version, and the core group is \"\"",
-                         pq_str_quote(scratch, name));
-    }
+    for (size_t i = 0; pq_items(resources) && i < pq_count(resources); i++)
+        pq_warn_of_resource_slip(reader, pq_items(resources)[i]);
+    for (size_t i = 0; pq_items(groups) && i < pq_count(groups); i++)
+        pq_warn_of_group_slip(reader, pq_items(groups)[i]);
 }
 
 static pq_resource_rules load_rules(pq_reader *reader, const pq_value *list)

@@ -1,6 +1,7 @@
 /* A Policy's parameters: their defaults, the types that settings must keep, and their roles. */
 #include "doc/edit.h"
 #include "doc/json.h"
+#include "doc/path.h"
 #include "policy/load/loader.h"
 
 #define CONTROLLER_USERS "controllerUsers"
@@ -91,6 +92,48 @@ static pq_kind kind_of_items(const pq_draft *draft, const pq_param *param,
     return count ? defaults[0]->kind : PQ_NULL;
 }
 
+/* The kind that `key` has in a default map, or in all the maps of a default list that give it. */
+static pq_kind kind_of_entry(const pq_param *param, const pq_value *key)
+{
+    bool is_list = param->default_value->kind == PQ_LIST;
+    const pq_value *const *maps = is_list ? pq_items(param->default_value) : &param->default_value;
+    size_t count = is_list ? pq_count(param->default_value) : 1;
+    const pq_value *first = NULL;
+
+    for (size_t i = 0; i < count; i++) {
+        const pq_value *given = pq_map_find(maps[i], key);
+        if (first && given && given->kind != first->kind)
+            return PQ_NULL;
+        first = first ? first : given;
+    }
+    return first ? first->kind : PQ_NULL;
+}
+
+static void check_entries(pq_reader *reader, const pq_param *param, const pq_value *map)
+{
+    for (size_t i = 0; map->kind == PQ_MAP && i < pq_count(map); i++)
+        check_kind(reader, pq_entries(map)[i].value, kind_of_entry(param, pq_entries(map)[i].key));
+}
+
+/* A slip here would otherwise show only as a denial of every such object, or as no check at all. */
+static void check_extra_resource(pq_reader *reader, const pq_value *item)
+{
+    pq_arena *scratch = reader->diag->arena;
+    const pq_value *path = pq_get(item, "path");
+
+    for (const char *const *key = PQ_NAMES("apiGroup", "resource"); *key; key++)
+        if (pq_read_require(reader, item, *key))
+            pq_read_field(reader, item, *key, PQ_STRING);
+    pq_warn_of_group_slip(reader, pq_get(item, "apiGroup"));
+    pq_warn_of_resource_slip(reader, pq_get(item, "resource"));
+    if (path && pq_read_expect(reader, path, PQ_STRING) &&
+        pq_count(pq_path_parse(scratch, path->string)) == 0)
+        pq_read_fail(reader, path,
+                     "%s is no field path; write it like spec.tasks.template.spec, which passes "
+                     "through any list",
+                     pq_str_quote(scratch, path->string));
+}
+
 static void check_value(pq_reader *reader, const pq_draft *draft, const pq_param *param,
                         const pq_value *value)
 {
@@ -99,17 +142,17 @@ static void check_value(pq_reader *reader, const pq_draft *draft, const pq_param
     if (!check_kind(reader, value, param->default_value->kind))
         return;
     check_member(reader, value, constraints);
+    check_entries(reader, param, value);
     pq_kind kind = kind_of_items(draft, param, constraints);
     for (size_t i = 0; pq_items(value) && i < pq_count(value); i++) {
         const pq_value *item = pq_items(value)[i];
         if (!check_kind(reader, item, kind))
             continue;
         check_member(reader, item, constraints);
-        if (!pq_str_equal(param->name, draft->extra_resources))
-            continue;
-        for (const char *const *key = PQ_NAMES("apiGroup", "resource"); *key; key++)
-            if (pq_read_require(reader, item, *key))
-                pq_read_field(reader, item, *key, PQ_STRING);
+        if (pq_str_equal(param->name, draft->extra_resources))
+            check_extra_resource(reader, item);
+        else
+            check_entries(reader, param, item);
     }
 }
 

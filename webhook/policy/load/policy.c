@@ -26,6 +26,21 @@ static pq_values load_kept_paths(pq_reader *reader, const pq_value *fact)
     return paths;
 }
 
+/* A kind that no cluster serves is an absent fact, so a slip here would switch rules off. */
+static void load_fact_version(pq_reader *reader, const pq_value *fact, pq_source *source)
+{
+    const pq_value *node = pq_get(fact, "apiVersion");
+
+    pq_read_require(reader, fact, "apiVersion");
+    pq_split_api_version(pq_read_text(reader, fact, "apiVersion"), &source->group,
+                         &source->version);
+    bool is_whole = source->group.len ? source->version.len > 0 && !pq_str_is(source->group, "core")
+                                      : pq_str_is(source->version, "v1");
+    if (pq_is(node, PQ_STRING) && !is_whole)
+        pq_read_fail(reader, node, "%s is no apiVersion; write v1, or GROUP/VERSION like apps/v1",
+                     pq_str_quote(reader->diag->arena, node->string));
+}
+
 static void load_fact(pq_draft *draft, pq_entry entry)
 {
     pq_reader *reader = &draft->document->reader;
@@ -33,8 +48,7 @@ static void load_fact(pq_draft *draft, pq_entry entry)
     pq_source source = {0};
 
     pq_read_keys(reader, node, PQ_NAMES("apiVersion", "resource", "namespace", "name", "keep"));
-    pq_read_require(reader, node, "apiVersion");
-    pq_split_api_version(pq_read_text(reader, node, "apiVersion"), &source.group, &source.version);
+    load_fact_version(reader, node, &source);
     source.resource = pq_load_name(reader, node, "resource");
     if (!pq_str_equal(source.resource, pq_str_lower(reader->diag->arena, source.resource)))
         pq_read_fail(reader, pq_get(node, "resource"),

@@ -5,14 +5,26 @@
 
 #include <time.h>
 
+#define DIGITS "0123456789"
+
+/* Reads "T18:00:00.5Z" as strptime would, less the fraction. */
+static const char *parse_time_of_day(const char *text, struct tm *calendar)
+{
+    const char *rest = strptime(text, "T%T", calendar);
+
+    if (rest && *rest == '.' && strspn(rest + 1, DIGITS))
+        rest += 1 + strspn(rest + 1, DIGITS);
+    return rest ? strptime(rest, "%z", calendar) : NULL;
+}
+
 /* Unix time from a date, whose day starts at 00:00 UTC, or from an RFC 3339 time. */
 static bool parse_time(const char *text, int64_t *seconds)
 {
     struct tm calendar = {0};
-    const char *rest = strspn(text, "0123456789") == 4 ? strptime(text, "%F", &calendar) : NULL;
+    const char *rest = strspn(text, DIGITS) == 4 ? strptime(text, "%F", &calendar) : NULL;
 
     if (rest && *rest)
-        rest = strptime(rest, "T%T%z", &calendar);
+        rest = parse_time_of_day(rest, &calendar);
     if (!rest || *rest)
         return false;
     int day = calendar.tm_mday;
