@@ -172,6 +172,9 @@ spec:
             - a=*@sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856
             - a=*:*
             - a:*
+            - a=b@*
+            - a=*@*
+            - a:1@*
             - a=b:*@sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856
             - :2.0
             - a:1=b

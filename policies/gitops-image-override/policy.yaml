@@ -27,6 +27,8 @@ spec:
   variables:
   - name: substituted # later, by Flux, Argo CD or a generator
     expression: "['*$*', '*{{*']"
+  - name: anyDigest
+    expression: "'sha256:0000000000000000000000000000000000000000000000000000000000000000'"
   - name: entries
     expression: >-
       (request.resource.group == 'kustomize.config.k8s.io' ? object.valuesAt('images')
@@ -97,8 +99,10 @@ spec:
     forEach: {override: variables.strings}
     let:
       parts: text(override).split('=', 2)
-      written: "image(size(parts) == 2 ? parts[1] : override)"
-      # A name that is * or nothing, and a tag that is *, keep what the base has.
+      # A name that is * or nothing, and a tag or digest that is *, keep what the base has.
+      given: "size(parts) == 2 ? parts[1] : override"
+      written: >-
+        image(text(given).endsWith('@*') ? given.substring(0, size(given) - 1) + variables.anyDigest : given)
       named: "written.withRepository(written.repository() in ['', '*'] ? 'x' : written.repository().lowerAscii())"
       target: "text(written) == '' ? written : written.tag() == '*' ? named.withTag('x') : named"
     expression: target.isValid()
