@@ -30,13 +30,25 @@ UNQUOTED_COLON = manifest("web:")
         ("a.JSON", FAULTY_JSON, FAULTY_JSON_LINE),
         ("a.json", json.dumps(pod()) + "\n" + json.dumps(pod("web")), 2),
         (".hidden.yaml", BAD, 8),
+        ("a.yaml", GOOD + "---# joined\n\ufeff" + BAD, 17),
+        ("a.yaml", "# pasted\u2028\n" + BAD, 9),
+        ("a.yaml", BAD + '    args: [localhost:, "it\\\'s"]\n', 8),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_a_fault_is_found_once_at_its_line_however_the_file_is_saved(tmp_path, name, content, line):
     for run in check(tmp_path, {name: content}), Checked(tmp_path, name):
         assert (run.status, run.places("deny")) == (1, [(name, line)])
     assert Checked(tmp_path, "-", stdin=content).places("deny") == [("-", line)]
+
+
+@pytest.mark.parametrize("comment", ["caf\xe9".encode("cp1252"), "\u955c\u50cf".encode("gbk")])
+def test_a_comment_in_an_old_encoding_is_only_a_warning(tmp_path, comment):
+    files = {"a.yaml": b"# " + comment + b"\n" + BAD.encode(), "values.yaml": b"a: " + comment}
+    run = check(tmp_path, files)
+    assert (run.status, run.places("deny"), run.summary["broken"]) == (1, [("a.yaml", 1 + IMAGE_LINE)], 0)
+    assert [(each["level"], each["file"], each["line"]) for each in run.problems] == [("warning", "a.yaml", 1)]
+    assert "UTF-8" in run.said_of("a.yaml")
 
 
 def test_a_named_file_is_read_whatever_its_name(tmp_path):

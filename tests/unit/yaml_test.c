@@ -44,6 +44,12 @@ static void documents_have_kubectls_meaning(void **state)
          "[{\"kind\":\"A\"},{\"kind\":\"B\"}]"},
         {"{apiVersion: v1, kind: PodList, items: [{}]}",
          "[{\"kind\":\"Pod\",\"apiVersion\":\"v1\"}]"},
+        {"a: |\n  x\n---# note\nb: 2\n---#\n\xef\xbb\xbfk: 3\n",
+         "[{\"a\":\"x\\n\"},{\"b\":2},{\"k\":3}]"},
+        {"a: 1\r\n---\r\n\xef\xbb\xbfk: 2\r\n", "[{\"a\":1},{\"k\":2}]"},
+        {"# \xc3\xa9\r\na: 1\r\n---\r\n[\"\\'\\\"\\\\'\\'\", 'x\\', \"\\'\"]",
+         "[{\"a\":1},[\"'\\\"\\\\''\",\"x\\\\\",\"'\"]]"},
+        {"a: [it's:, {b: c:}, d:]", "[{\"a\":[\"it's:\",{\"b\":\"c:\"},\"d:\"]}]"},
         {"", "[]"},
     };
     for (size_t i = 0; i < PQ_COUNT(cases); i++)
@@ -61,6 +67,8 @@ static void mistakes_name_their_line_and_remedy(void **state)
         {"a: &a [*a]\n", "a.yaml:1:", "anchor"},
         {"a: &a 1\n---\nb: *a\n", "a.yaml:3:", "anchor"},
         {"a: 1\n<<: 2\n", "a.yaml:2:", "<< merges"},
+        {"a: \"\\'\"\nb: \"\\d\"\n", "a.yaml:2:5:", "backslash twice"},
+        {"a:\xc2\xa0x\nb: 1\n", "a.yaml:2:", "no-break space"},
     };
     for (size_t i = 0; i < PQ_COUNT(cases); i++) {
         assert_holds(outcome(*state, "a.yaml", cases[i][0]), cases[i][1]);
@@ -68,6 +76,8 @@ static void mistakes_name_their_line_and_remedy(void **state)
     }
     assert_holds(outcome(*state, "a.JSON", "{\n\"a\": 1\n\"b\": 2}"),
                  "a.JSON:3:1: error: invalid JSON");
+    assert_holds(outcome(*state, "a.json", "// note\n{\n\"a\": 1}"),
+                 "a.json:1:1: error: invalid JSON");
 }
 
 static void bombs_meet_a_limit(void **state)
@@ -101,12 +111,36 @@ static void an_alias_has_its_own_path_and_its_anchors_line(void **state)
     assert_int_equal(image->column, 10);
 }
 
+static void lines_are_counted_as_an_editor_counts_them(void **state)
+{
+    pq_diag diag = {.arena = *state};
+    pq_values documents = {0};
+    pq_str text = PQ_STR("# \xe2\x80\xa8\r\na: {k: 'x\xc2\x85y\xe2\x80\xa9', b: z}\rc: z\n");
+
+    assert_true(pq_documents_parse(*state, "a.yaml", text, &documents, &diag));
+    assert_int_equal(pq_dig(documents.items[0], "a.b")->line, 2);
+    assert_int_equal(pq_dig(documents.items[0], "a.b")->column, 19);
+    assert_int_equal(pq_get(documents.items[0], "c")->line, 3);
+}
+
+static void respelling_is_bounded(void **state)
+{
+    pq_buf text = {.arena = *state};
+
+    pq_buf_format(&text, "# %*s\n", 1000000, "");
+    for (int i = 0; i < 1000; i++)
+        pq_buf_add_text(&text, "- \"\\'\"\n");
+    assert_holds(outcome(*state, "a.yaml", pq_buf_text(&text).ptr), "unknown escape");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(documents_have_kubectls_meaning),
         ARENA_TEST(mistakes_name_their_line_and_remedy),
         ARENA_TEST(bombs_meet_a_limit),
+        ARENA_TEST(lines_are_counted_as_an_editor_counts_them),
+        ARENA_TEST(respelling_is_bounded),
         ARENA_TEST(an_alias_has_its_own_path_and_its_anchors_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

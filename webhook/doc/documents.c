@@ -15,7 +15,9 @@ bool pq_documents_parse(pq_arena *arena, const char *file, pq_str text, pq_value
                         pq_diag *diag)
 {
     pq_str content = pq_str_trim(text);
-    if (content.len == 0 || (content.ptr[0] != '{' && content.ptr[0] != '['))
+    /* A slash starts a comment, which the JSON reader explains better. */
+    if (content.len == 0 ||
+        (content.ptr[0] != '{' && content.ptr[0] != '[' && content.ptr[0] != '/'))
         return pq_yaml_read(arena, file, text, documents, diag);
 
     /* YAML may start with a bracket too, so kubectl tries both. */

@@ -4,9 +4,14 @@
 
 #include "doc/edit.h"
 #include "doc/json.h"
+#include "doc/yaml_dialect.h"
+#include "doc/yaml_lines.h"
 #include "doc/yaml_scalar.h"
 
 #include <yaml.h>
+
+/* A respelled scalar means reading the text again. Past this many bytes it stays a mistake. */
+#define MOST_REREAD (32 * PQ_MIB)
 
 typedef struct {
     pq_str name;
@@ -23,25 +28,43 @@ typedef struct {
     yaml_event_t event;
     PQ_VECTOR(anchor) anchors;
     PQ_VECTOR(pq_entry) open_entries; /* of every mapping that is being read */
-    size_t alias_cost;
-    bool complete;
+    pq_yaml_lines lines;
+    size_t alias_cost, reread;
+    bool complete, respelled;
 } yaml_reader;
 
 static pq_place place_at(const yaml_reader *reader, yaml_mark_t mark)
 {
-    return (pq_place){reader->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
+    pq_yaml_line_start start = {(uint32_t)mark.line};
+
+    if (reader->lines.count)
+        start = reader->lines
+                    .items[mark.line < reader->lines.count ? mark.line : reader->lines.count - 1];
+    return (pq_place){reader->file, start.line + 1, start.column + (uint32_t)mark.column + 1};
+}
+
+/* A no-break space looks like a space, and is noticed on its own line or the next. */
+static bool follows_no_break_space(const yaml_reader *reader, pq_place place)
+{
+    pq_place above = {.line = place.line - 1}, below = {.line = place.line + 1};
+    pq_str lines = pq_str_slice(reader->text, pq_offset_of(reader->text, above),
+                                pq_offset_of(reader->text, below));
+
+    return pq_str_find(lines, PQ_STR("\xc2\xa0")) != PQ_NOT_FOUND;
 }
 
 static const char *remedy_for(const char *problem)
 {
     static const char *const remedies[][2] = {
         {"mapping values are not allowed", "quote a value that holds ': ' or ends in ':'"},
-        {"cannot start any token", "indent with spaces, and quote a value that starts with @ or %"},
+        {"cannot start any token",
+         "indent with spaces, and quote a value that starts with @, % or `"},
         {"tab character", "indent with spaces"},
         {"did not find expected key", "check the indentation"},
         {"did not find expected '-'", "check the indentation"},
         {"could not find expected ':'", "write 'key: value', with a space after the colon"},
         {"unexpected end of stream", "close the quote"},
+        {"unknown escape", "write a backslash twice, or use single quotes"},
         {"control characters", "save the file as UTF-8 text"},
     };
     for (size_t i = 0; i < PQ_COUNT(remedies); i++)
@@ -59,6 +82,11 @@ static bool next_event(yaml_reader *reader)
         return true;
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
         pq_arena_exhausted(reader->arena);
+    reader->reread += reader->text.len;
+    reader->respelled = reader->reread <= MOST_REREAD &&
+                        pq_yaml_respell_scalar(reader->arena, parser, &reader->text);
+    if (reader->respelled)
+        return false;
 
     /* These two are noticed long after the line that caused them. */
     bool noticed_late = strstr(parser->problem, "could not find expected ':'") ||
@@ -66,8 +94,11 @@ static bool next_event(yaml_reader *reader)
     pq_place place = place_at(reader, noticed_late ? parser->context_mark : parser->problem_mark);
     if (parser->error == YAML_READER_ERROR)
         place = pq_place_in(reader->file, reader->text, parser->problem_offset);
-    pq_diag_fail(reader->diag, place, "invalid YAML: %s; %s", parser->problem,
-                 remedy_for(parser->problem));
+    pq_diag_fail(reader->diag, place, "invalid YAML: %s; %s%s", parser->problem,
+                 remedy_for(parser->problem),
+                 follows_no_break_space(reader, place)
+                     ? ", and retype the no-break space (U+00A0) on or above this line"
+                     : "");
     pq_diag_point(reader->diag, reader->text, pq_offset_of(reader->text, place));
     return false;
 }
@@ -283,19 +314,33 @@ static void read_documents(void *context)
     }
 }
 
+static void read_text(yaml_reader *reader)
+{
+    pq_str text = reader->text;
+
+    reader->lines = pq_yaml_lines_of(reader->arena, text);
+    if (!yaml_parser_initialize(&reader->parser))
+        pq_arena_exhausted(reader->arena);
+    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)(text.ptr ? text.ptr : ""),
+                                 text.len);
+    bool fitted = pq_arena_guard(reader->arena, read_documents, reader);
+    yaml_event_delete(&reader->event);
+    yaml_parser_delete(&reader->parser);
+    if (!fitted)
+        pq_arena_exhausted(reader->arena);
+}
+
 bool pq_yaml_read(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
                   pq_diag *diag)
 {
-    yaml_reader reader = {arena, file, text, documents, diag};
+    yaml_reader reader = {arena, file, pq_yaml_respell_separators(arena, text), documents, diag};
+    size_t first = documents->count;
 
-    if (!yaml_parser_initialize(&reader.parser))
-        pq_arena_exhausted(arena);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)(text.ptr ? text.ptr : ""),
-                                 text.len);
-    bool fitted = pq_arena_guard(arena, read_documents, &reader);
-    yaml_event_delete(&reader.event);
-    yaml_parser_delete(&reader.parser);
-    if (!fitted)
-        pq_arena_exhausted(arena);
+    do {
+        documents->count = first;
+        reader.open_entries.count = 0;
+        reader.respelled = false;
+        read_text(&reader);
+    } while (reader.respelled);
     return reader.complete;
 }
