@@ -219,7 +219,15 @@ def test_a_chain_that_is_too_long_ends_at_a_limit(tmp_path):
 
 @pytest.mark.parametrize(
     "config",
-    ["build: {artifacts: [{image: web}]}", "profiles: [{name: a}, {build: {artifacts: [{image: web}]}}]"],
+    [
+        "build: {artifacts: [{image: web}]}",
+        "profiles: [{name: a}, {build: {artifacts: [{image: web}]}}]",
+        "profiles: [{patches: [{op: add, path: /build/artifacts/-, value: {image: web}}]}]",
+        "profiles: [{patches: [{op: add, path: /build/artifacts, value: [{image: web}]}]}]",
+        "profiles: [{patches: [{op: add, path: /build, value: {artifacts: [{image: web}]}}]}]",
+        "profiles: [{patches: [{path: /build/artifacts/0/image, value: web},"
+        " {path: /build/artifacts/0/kaniko, value: {image: web2}}]}]",
+    ],
 )
 def test_skaffold_tags_its_artifacts(tmp_path, config):
     files = {"a.yaml": manifest("web", "web2", "'web:'"), "z/any.yaml": f"apiVersion: skaffold/v2beta1\n{config}\n"}
@@ -251,6 +259,8 @@ def test_a_placeholder_is_a_warning(tmp_path, image, action):
         ({"newTag": "<tag>"}, "warn"),
         ({"newName": "a.io/PROJECT/web", "newTag": "two words"}, "warn"),
         ({"digest": "DIGEST"}, "warn"),
+        ({"newTag": {"TAG": None}}, "warn"),
+        ({"newTag": ["1"]}, "deny"),
         ({"newTag": "two words"}, "deny"),
     ],
     ids=str,
@@ -258,6 +268,21 @@ def test_a_placeholder_is_a_warning(tmp_path, image, action):
 def test_a_placeholder_in_any_part_of_an_images_entry_is_a_warning(tmp_path, entry, action):
     run = check(tmp_path, {"kustomization.yaml": kustomization(images=[{"name": "WEB"} | entry])})
     assert run.verdicts == [("kustomization.yaml", action)]
+
+
+@pytest.mark.parametrize(
+    ("image", "action"),
+    [("projects/PROJECT_ID/global/images/a", "warn"), ("<image>", "warn"), ("gs://bucket/disk.tar.gz", "deny")],
+)
+def test_a_placeholder_in_a_boot_image_is_a_warning(tmp_path, image, action):
+    head = {"apiVersion": "compute.cnrm.cloud.google.com/v1beta1", "kind": "ComputeDisk", "metadata": {"name": "a"}}
+    disk = yaml.safe_dump(head | {"spec": {"imageRef": {"external": image}}})
+    assert check(tmp_path, {"a.yaml": disk}).verdicts == [("a.yaml", action)]
+
+
+def test_a_commit_that_reads_as_a_number_is_denied_only_in_its_entry(tmp_path):
+    entry = "resources: [../base]\nimages: [{name: web, newTag: 1234e56}]\n"
+    assert check(tmp_path, BASE | {"prod/kustomization.yaml": entry}).verdicts == [("prod/kustomization.yaml", "deny")]
 
 
 def test_the_signs_of_an_unfinished_image_do_not_excuse_other_values(tmp_path):
@@ -322,9 +347,9 @@ def test_a_patch_does_not_excuse_itself(tmp_path):
     assert run.verdicts == [*WARNED, ("prod/patch.yaml", "deny")]
 
 
-def flux(**entry):
+def flux(*earlier, **entry):
     head = {"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization", "metadata": {"name": "a"}}
-    return {"z.yaml": yaml.safe_dump(head | {"spec": {"images": [entry]}})}
+    return {"z.yaml": yaml.safe_dump(head | {"spec": {"images": [*earlier, entry]}})}
 
 
 def argo(override, kind="Application"):
@@ -342,13 +367,19 @@ def argo(override, kind="Application"):
         (argo("a.io/web:1"), WARNED),
         (argo(f"web=b.io/web@{DIGEST}", "ApplicationSet"), WARNED),
         ({"prod/.argocd-source-web.yaml": "kustomize:\n  images: [a.io/web:1]\n"}, WARNED),
+        (flux(name="web", newName="b.io/web:1"), WARNED),
+        (flux(name="a.io/.*", newTag="1"), WARNED),
+        (flux({"name": "a.io/web", "newName": "b.io/web"}, name="b.io/web", newTag="1"), WARNED),
+        (argo("web={{ .image }}", "ApplicationSet"), WARNED),
+        (argo("web={{ .registry }}/web", "ApplicationSet"), DENIED),
+        (argo("web=b.io:5000/web"), DENIED),
         (flux(name="web", newName="b.io/web"), DENIED),
         (flux(name="db", newTag="1"), DENIED),
         (argo("web=b.io/web"), DENIED),
         (argo("web=b.io/web:*"), DENIED),
         ({"prod/values.yaml": "kustomize:\n  images: [a.io/web:1]\n"}, DENIED),
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_an_image_that_flux_or_argo_cd_tags_only_warns(tmp_path, files, verdicts):
     assert check(tmp_path, BASE | overlay(images=[{"name": "web", "newName": "a.io/web"}]) | files).verdicts == verdicts

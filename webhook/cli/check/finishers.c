@@ -1,8 +1,6 @@
 #include "cli/check/finishers.h"
 
-#include "cli/check/images.h"
 #include "cli/check/members.h"
-#include "policy/image.h"
 
 /* An ApplicationSet's generators hold templates of their own, nested a few levels at most. */
 enum { DEEPEST_ARGO_SOURCE = 20 };
@@ -13,53 +11,61 @@ static void add(pq_arena *arena, pq_strs *names, pq_str name)
         PQ_PUSH(arena, *names, pq_str_copy(arena, name));
 }
 
-static void read_artifacts(pq_arena *arena, const pq_value *holder, pq_strs *built)
+/* A list of artifacts, or the one that a patch adds. */
+static void read_artifacts(pq_arena *arena, const pq_value *artifacts, pq_strs *built)
 {
-    const pq_value *artifacts = pq_dig(holder, "build.artifacts");
-
+    add(arena, built, pq_text(pq_get(artifacts, "image")));
     for (size_t i = 0; i < pq_list_length(artifacts); i++)
         add(arena, built, pq_text(pq_get(pq_items(artifacts)[i], "image")));
+}
+
+/* A profile may hold its artifacts as JSON patches of the configuration. */
+static void read_skaffold_patch(pq_arena *arena, const pq_value *patch, pq_strs *built)
+{
+    pq_str path = pq_text(pq_get(patch, "path"));
+    const pq_value *value = pq_get(patch, "value");
+
+    if (pq_str_is(path, "/build"))
+        read_artifacts(arena, pq_get(value, "artifacts"), built);
+    else if (pq_str_glob(PQ_STR("/build/artifacts/*/image"), path))
+        add(arena, built, pq_text(value));
+    else if (pq_str_glob(PQ_STR("/build/artifacts*"), path) &&
+             !pq_str_glob(PQ_STR("/build/artifacts/*/*"), path))
+        read_artifacts(arena, value, built);
 }
 
 static void read_skaffold(pq_arena *arena, const pq_value *config, pq_strs *built)
 {
     const pq_value *profiles = pq_get(config, "profiles");
 
-    read_artifacts(arena, config, built);
-    for (size_t i = 0; i < pq_list_length(profiles); i++)
-        read_artifacts(arena, pq_items(profiles)[i], built);
-}
+    read_artifacts(arena, pq_dig(config, "build.artifacts"), built);
+    for (size_t i = 0; i < pq_list_length(profiles); i++) {
+        const pq_value *profile = pq_items(profiles)[i], *patches = pq_get(profile, "patches");
 
-static void read_flux(pq_arena *arena, const pq_value *images, pq_strs *tagged)
-{
-    for (size_t i = 0; i < pq_list_length(images); i++) {
-        const pq_value *entry = pq_items(images)[i];
-
-        if (pq_image_entry_part(arena, entry, "newTag").len ||
-            pq_image_entry_part(arena, entry, "digest").len)
-            add(arena, tagged, pq_text(pq_get(entry, "name")));
+        read_artifacts(arena, pq_dig(profile, "build.artifacts"), built);
+        for (size_t j = 0; j < pq_list_length(patches); j++)
+            read_skaffold_patch(arena, pq_items(patches)[j], built);
     }
 }
 
-/* An override is NAME:TAG or OLD=NEW:TAG, where the tag `*` keeps the one that is there. */
-static void read_argo_override(pq_arena *arena, pq_str override, pq_strs *tagged)
+static void read_overrides(pq_arena *arena, const pq_value *list,
+                           pq_image_rule (*read_rule)(pq_arena *, const pq_value *),
+                           pq_finishers *finishers)
 {
-    pq_str old, new;
-    bool renames = pq_str_cut(override, '=', &old, &new);
-    pq_image image = pq_image_parse(renames ? new : override);
+    pq_image_rules rules = {0};
 
-    if ((image.tag.len && !pq_str_is(image.tag, "*")) || image.digest.len)
-        add(arena, tagged, renames ? old : image.repository);
+    for (size_t i = 0; i < pq_list_length(list); i++)
+        PQ_PUSH(arena, rules, read_rule(arena, pq_items(list)[i]));
+    if (rules.count)
+        PQ_PUSH(arena, finishers->overrides, rules);
 }
 
-static void read_argo(pq_arena *arena, const pq_value *node, size_t depth, pq_strs *tagged)
+static void read_argo(pq_arena *arena, const pq_value *node, size_t depth, pq_finishers *finishers)
 {
-    const pq_value *images = pq_get(pq_get(node, "kustomize"), "images");
-
-    for (size_t i = 0; i < pq_list_length(images); i++)
-        read_argo_override(arena, pq_text(pq_items(images)[i]), tagged);
+    read_overrides(arena, pq_get(pq_get(node, "kustomize"), "images"), pq_image_rule_read_override,
+                   finishers);
     for (size_t i = 0; depth < DEEPEST_ARGO_SOURCE && i < pq_count(node); i++)
-        read_argo(arena, pq_member(node, i), depth + 1, tagged);
+        read_argo(arena, pq_member(node, i), depth + 1, finishers);
 }
 
 void pq_finishers_read(pq_arena *arena, const char *name, const pq_value *document,
@@ -70,9 +76,31 @@ void pq_finishers_read(pq_arena *arena, const char *name, const pq_value *docume
     if (pq_str_has_prefix(api_version, PQ_STR("skaffold/")))
         read_skaffold(arena, document, &finishers->built);
     else if (pq_str_has_prefix(api_version, PQ_STR("kustomize.toolkit.fluxcd.io/")))
-        read_flux(arena, pq_dig(document, "spec.images"), &finishers->tagged);
+        read_overrides(arena, pq_dig(document, "spec.images"), pq_image_rule_read, finishers);
     else if (pq_str_has_prefix(api_version, PQ_STR("argoproj.io/")))
-        read_argo(arena, pq_get(document, "spec"), 0, &finishers->tagged);
+        read_argo(arena, pq_get(document, "spec"), 0, finishers);
     else if (pq_str_has_prefix(pq_str_of(name), PQ_STR(".argocd-source")))
-        read_argo(arena, document, 0, &finishers->tagged);
+        read_argo(arena, document, 0, finishers);
+}
+
+/* A variable at the end, as in web={{image}}, may well bring the tag. */
+static bool may_have_tag(pq_str image)
+{
+    for (size_t i = pq_str_find_last_byte(image, '/') + 1; i < image.len; i++)
+        if (image.ptr[i] && strchr(":@${", image.ptr[i]))
+            return true;
+    return false;
+}
+
+bool pq_finishers_tag(const pq_finishers *finishers, pq_arena *scratch, pq_str image)
+{
+    pq_image_matcher matcher = {.arena = scratch};
+
+    for (size_t i = 0; i < finishers->overrides.count; i++) {
+        pq_str left = pq_image_rules_apply(&finishers->overrides.items[i], &matcher, image);
+
+        if (!pq_str_equal(left, image) && may_have_tag(left))
+            return true;
+    }
+    return false;
 }

@@ -1,13 +1,16 @@
 /* The images that Skaffold, Flux and Argo CD complete after the merge. */
 #pragma once
 
-#include "doc/value.h"
+#include "cli/check/image_rule.h"
 
 typedef struct {
-    pq_strs built;  /* Skaffold's artifacts */
-    pq_strs tagged; /* names that Flux or Argo CD give a tag or a digest */
+    pq_strs built;                       /* Skaffold's artifacts */
+    PQ_VECTOR(pq_image_rules) overrides; /* each list that Flux or Argo CD hands to kustomize */
 } pq_finishers;
 
-/* Adds what `document`, of the file `name`, says. The texts are copied into `arena`. */
+/* Adds what `document`, of the file `name`, says. It is copied into `arena`. */
 void pq_finishers_read(pq_arena *arena, const char *name, const pq_value *document,
                        pq_finishers *finishers);
+
+/* Whether one of the lists leaves this untagged image a tag or a digest, or a variable for one. */
+bool pq_finishers_tag(const pq_finishers *finishers, pq_arena *scratch, pq_str image);

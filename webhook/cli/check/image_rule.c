@@ -53,6 +53,19 @@ pq_image_rule pq_image_rule_read(pq_arena *arena, const pq_value *entry)
                            part(arena, entry, "tagSuffix")};
 }
 
+pq_image_rule pq_image_rule_read_override(pq_arena *arena, const pq_value *override)
+{
+    pq_str text = pq_str_copy(arena, pq_text(override)), old, new;
+    bool renames = pq_str_cut(text, '=', &old, &new);
+    pq_image image = pq_image_parse(renames ? new : text);
+    pq_str name = renames ? old : image.repository;
+
+    /* A part that is `*` stays as it is. */
+    return (pq_image_rule){name.len ? compile(arena, name) : NULL,
+                           pq_str_is(image.repository, "*") ? PQ_STR("") : image.repository,
+                           pq_str_is(image.tag, "*") ? PQ_STR("") : image.tag, image.digest};
+}
+
 static void prepare(pq_image_matcher *matcher)
 {
     matcher->data = pcre2_match_data_create(1, NULL);
@@ -74,7 +87,7 @@ static bool matches(const pq_image_rule *rule, pq_image_matcher *matcher, pq_str
                        matcher->limits) >= 0;
 }
 
-pq_str pq_image_rule_apply(const pq_image_rule *rule, pq_image_matcher *matcher, pq_str image)
+static pq_str apply(const pq_image_rule *rule, pq_image_matcher *matcher, pq_str image)
 {
     if (!matches(rule, matcher, image))
         return image;
@@ -90,4 +103,11 @@ pq_str pq_image_rule_apply(const pq_image_rule *rule, pq_image_matcher *matcher,
     pq_str tag =
         pq_str_format(matcher->arena, "%.*s%.*s", PQ_FMT(old.tag), PQ_FMT(rule->tag_suffix));
     return pq_image_join(matcher->arena, name, tag, PQ_STR(""));
+}
+
+pq_str pq_image_rules_apply(const pq_image_rules *rules, pq_image_matcher *matcher, pq_str image)
+{
+    for (size_t i = 0; i < rules->count; i++)
+        image = apply(&rules->items[i], matcher, image);
+    return image;
 }

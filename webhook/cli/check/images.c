@@ -54,7 +54,12 @@ pq_str pq_image_entry_part(pq_arena *arena, const pq_value *entry, const char *k
 
     if (!part || part->kind == PQ_NULL || part->kind == PQ_STRING)
         return pq_text(part);
-    return pq_json_text(arena, part);
+
+    /* The commit 1234e56 is printed as 1.234e+59, whose plus sign nobody wrote. */
+    pq_str text = pq_json_text(arena, part), before, after;
+    if (part->kind == PQ_DOUBLE && pq_str_cut(text, '+', &before, &after))
+        return pq_str_format(arena, "%.*s%.*s", PQ_FMT(before), PQ_FMT(after));
+    return text;
 }
 
 pq_str pq_image_join(pq_arena *arena, pq_str name, pq_str tag, pq_str digest)
@@ -89,11 +94,14 @@ static bool holds_word_of_capitals(pq_str text)
     return false;
 }
 
+static bool holds_blank_to_fill(pq_str text)
+{
+    return holds(text, "$") || holds(text, "<") || holds(text, "%") || holds_word_of_capitals(text);
+}
+
 static bool is_unfinished_image(pq_str text)
 {
-    return pq_image_parse(text).problem &&
-           (holds(text, "$") || holds(text, "<") || holds(text, "%") || holds(text, "://") ||
-            holds_word_of_capitals(text));
+    return pq_image_parse(text).problem && (holds_blank_to_fill(text) || holds(text, "://"));
 }
 
 /* The key that a node is the value of; empty for a list's item. */
@@ -140,6 +148,9 @@ static bool is_unfinished_entry(pq_arena *arena, const pq_value *entry)
 
 bool pq_is_placeholder(pq_arena *arena, const pq_value *node)
 {
+    /* YAML reads newTag: {TAG} as a mapping, and [TAG] as a list. */
+    if (pq_is(node, PQ_MAP) || pq_is(node, PQ_LIST))
+        return is_in_images_list(node->parent) && is_unfinished_entry(arena, node->parent);
     if (!pq_is(node, PQ_STRING))
         return false;
 
@@ -154,6 +165,10 @@ bool pq_is_placeholder(pq_arena *arena, const pq_value *node)
         return is_unfinished_image(without_alias(text));
     if (is_in_images_list(node->parent))
         return is_unfinished_entry(arena, node->parent);
+    /* Config Connector's boot image, which may well be a URL. */
+    if (pq_str_is(key, "external"))
+        return pq_str_has_suffix(pq_str_lower(arena, key_of(node->parent)), PQ_STR("imageref")) &&
+               holds_blank_to_fill(text);
     if (pq_str_is(key, "reference"))
         key = key_of(node->parent);
     key = pq_str_lower(arena, key);

@@ -157,7 +157,7 @@ static void conclude(pq_hearing *hearing, pq_tree_file *file)
 
     keep_scanner_warning(hearing);
     if (result->faults.count || result->notes.count || result->problem.message.len ||
-        result->finishers.built.count || result->finishers.tagged.count)
+        result->finishers.built.count || result->finishers.overrides.count)
         *pq_worker_result(hearing->worker, file) = *result;
     pq_tally_add(&hearing->worker->tally, &hearing->tally);
     if (hearing->tally.objects)

@@ -30,7 +30,7 @@ struct pq_kustomization {
     const char *folder, *real_folder, *name;
     bool is_component;
     bool is_listed; /* else it is an overlay */
-    PQ_VECTOR(pq_image_rule) images;
+    pq_image_rules images;
     PQ_VECTOR(pq_replacer) replacers;
     pq_kustomizations bases, components;
     pq_listing *listings;

@@ -53,9 +53,7 @@ static state apply_images_step(trace *run, const pq_kustomization *node, state b
     for (size_t i = 0; i < run->fields->count; i++) {
         after[i] = before[i];
         after[i].may_be_replaced |= may_replace(run, node, run->fields->items[i].owner);
-        for (size_t j = 0; j < node->images.count; j++)
-            after[i].text =
-                pq_image_rule_apply(&node->images.items[j], &run->matcher, after[i].text);
+        after[i].text = pq_image_rules_apply(&node->images, &run->matcher, after[i].text);
     }
     return intern(run, after);
 }

@@ -9,7 +9,9 @@ typedef struct {
     pq_arena *scratch;
     pq_report *report;
     pq_report_totals totals;
-    pq_table built, tagged;
+    pq_table built;
+    pq_finishers all;      /* only the overrides */
+    pq_table asked, tagged; /* images that they were applied to, and those that got a tag */
     pq_baseline *known, *written; /* either may be NULL */
     size_t chart_templates;
 } settlement;
@@ -51,15 +53,22 @@ static void report_skip(settlement *run, const pq_tree_file *file)
         pq_report_note(run->report, place, text);
 }
 
+static bool gets_tag(settlement *run, pq_str image)
+{
+    if (pq_table_add(&run->asked, image) && pq_finishers_tag(&run->all, run->scratch, image))
+        pq_table_add(&run->tagged, image);
+    return pq_table_get(&run->tagged, image);
+}
+
 /* What the tools that finish images leave of a fault; false if nothing. */
-static bool apply_finishers(const settlement *run, pq_fault *fault)
+static bool apply_finishers(settlement *run, pq_fault *fault)
 {
     if (!fault->untagged.len)
         return true;
     if (pq_table_get(&run->built, fault->untagged))
         return false;
     if (fault->finding.action == PQ_DENY &&
-        (pq_table_get(&run->tagged, fault->untagged) || pq_table_get(&run->tagged, fault->value))) {
+        (gets_tag(run, fault->untagged) || gets_tag(run, fault->value))) {
         fault->finding.action = PQ_WARN;
         fault->excuse = "Flux or Argo CD gives this image a tag";
     }
@@ -68,7 +77,7 @@ static bool apply_finishers(const settlement *run, pq_fault *fault)
 
 /* The first of the strongest ways in which the finding at `*at` is earned, or NULL if none is
  * left. Moves on to the next finding. */
-static const pq_fault *strongest(const settlement *run, const pq_file_result *result, size_t *at)
+static const pq_fault *strongest(settlement *run, const pq_file_result *result, size_t *at)
 {
     const pq_fault *best = NULL;
 
@@ -150,10 +159,12 @@ static void report_file(settlement *run, const pq_tree_file *file)
     report_faults(run, result);
 }
 
-static void add_names(pq_table *table, const pq_strs *names)
+static void gather_finishers(settlement *run, pq_arena *arena, const pq_finishers *more)
 {
-    for (size_t i = 0; i < names->count; i++)
-        pq_table_add(table, names->items[i]);
+    for (size_t i = 0; i < more->built.count; i++)
+        pq_table_add(&run->built, more->built.items[i]);
+    for (size_t i = 0; i < more->overrides.count; i++)
+        PQ_PUSH(arena, run->all.overrides, more->overrides.items[i]);
 }
 
 static void report_problems(const settlement *run, const pq_diag *diag)
@@ -202,6 +213,7 @@ int pq_settle(const pq_options *options, const pq_policy_set *policies, const pq
         .report = pq_report_begin(options, policies, stdout, stderr),
         .totals = {.objects = tally.objects, .excepted = tally.excepted, .files = tally.files},
         .built = {.arena = tree->arena},
+        .asked = {.arena = tree->arena},
         .tagged = {.arena = tree->arena},
         .known = known};
 
@@ -209,12 +221,9 @@ int pq_settle(const pq_options *options, const pq_policy_set *policies, const pq
         written = pq_baseline_at(tree->arena, options->write_baseline);
         run.written = &written;
     }
-    for (const pq_tree_file *file = tree->first; file; file = file->next) {
-        if (file->result) {
-            add_names(&run.built, &file->result->finishers.built);
-            add_names(&run.tagged, &file->result->finishers.tagged);
-        }
-    }
+    for (const pq_tree_file *file = tree->first; file; file = file->next)
+        if (file->result)
+            gather_finishers(&run, tree->arena, &file->result->finishers);
     report_problems(&run, &tree->diag);
     for (size_t i = 0; options->verbose && i < tree->asides.count; i++)
         pq_report_note(run.report, tree->asides.items[i].place, tree->asides.items[i].message);
