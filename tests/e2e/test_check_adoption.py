@@ -40,12 +40,13 @@ def test_a_comment_on_or_above_the_line_is_obeyed_and_counted(tmp_path, content)
         manifest("web # pratique: ignore"),
         manifest("web # pratique: ignore workload-image"),
         manifest(f"web {IGNORE}/malformed"),
+        manifest("web # pratique: ignore other: but never workload-image-tag"),
         above(f"{IGNORE}\n"),
         f"{IGNORE}\n{BAD}",
         f"{BAD}    {IGNORE}\n",
         json.dumps(pod("web", annotations={"a": f'" {IGNORE} '})),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_anything_else_ignores_nothing(tmp_path, content):
     run = check(tmp_path, {"a.yaml": content})
@@ -96,6 +97,15 @@ def test_a_new_fault_fails(adopted, files, line):
 def test_a_new_overlay_does_not_make_an_old_fault_new(adopted):
     renames = kustomization(resources=["app/a.yaml"], images=[{"name": "web", "newName": "mirror/web"}])
     assert against_baseline(adopted, {"kustomization.yaml": renames}).status == 0
+
+
+def test_a_warning_that_loses_its_excuse_is_a_new_fault(adopted):
+    excused = {"kustomization.yaml": kustomization(resources=["app/a.yaml"], transformers=["tags.yaml"])}
+    assert against_baseline(adopted, excused).status == 0
+    Checked(adopted, ".", "--write-baseline", "baseline.json")
+    assert against_baseline(adopted, excused).status == 0
+    run = against_baseline(adopted, {"kustomization.yaml": kustomization(resources=["app/a.yaml"])})
+    assert (run.status, run.verdicts) == (1, [("app/a.yaml", "deny")])
 
 
 def test_a_baseline_holds_from_any_folder_and_in_any_clone(adopted, tmp_path):

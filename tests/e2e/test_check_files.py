@@ -165,7 +165,11 @@ def test_the_report_is_the_same_on_any_number_of_threads(tmp_path):
 
 @pytest.mark.parametrize(
     ("flags", "said"),
-    [(["--why", "workload-image-tags"], '"workload-image-tag"'), (["--context", "prod"], "--kubeconfig")],
+    [
+        (["--why", "workload-image-tags"], '"workload-image-tag"'),
+        (["--context", "prod"], "--kubeconfig"),
+        (["--write-baseline", "-"], "needs a file"),
+    ],
 )
 def test_a_wrong_flag_judges_nothing(flags, said):
     done = pratique("check", *flags, "-", stdin=GOOD, binary=ASAN_BINARY)

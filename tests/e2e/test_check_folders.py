@@ -82,8 +82,9 @@ def test_exclude_and_the_ignore_file_agree(tmp_path, patterns, left):
     by_flag = check(tmp_path, dict.fromkeys(EXCLUDABLE, BAD), ".", "--verbose", *flags)
     assert (denied_files(by_flag), by_flag.summary["skipped"]) == (left, len(EXCLUDABLE) - len(left))
     assert all("excluded" in by_flag.said_of(name) for name in set(EXCLUDABLE) - set(left))
-    by_file = check(tmp_path, {".pratiqueignore": "\ufeff# old things\r\n\r\n" + "\r\n".join(patterns)})
-    assert (denied_files(by_file), by_file.summary["skipped"]) == (left, by_flag.summary["skipped"])
+    for newline in "\r\n", "\r":
+        by_file = check(tmp_path, {".pratiqueignore": newline.join(["\ufeff# old things", "", *patterns])})
+        assert (denied_files(by_file), by_file.summary["skipped"]) == (left, by_flag.summary["skipped"])
 
 
 def test_an_exclude_may_start_at_the_checked_folder_the_working_folder_or_the_top(tmp_path):

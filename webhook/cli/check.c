@@ -26,6 +26,9 @@ static bool prepare(setting *run)
     if (options->context && !options->kubeconfig)
         return pq_diag_fail(&run->diag, (pq_place){0},
                             "--context needs --kubeconfig, without which check stays offline");
+    if (pq_str_is(pq_str_of(options->write_baseline), "-"))
+        return pq_diag_fail(&run->diag, (pq_place){0},
+                            "--write-baseline needs a file, as the report takes standard output");
     if (options->baseline) {
         run->baseline = pq_baseline_at(run->diag.arena, options->baseline);
         if (!pq_baseline_read(&run->baseline, &run->diag))

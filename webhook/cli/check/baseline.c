@@ -19,7 +19,7 @@ pq_baseline pq_baseline_at(pq_arena *arena, const char *path)
         arena, path, pq_name_real(arena, pq_name_folder(arena, path)), {.arena = arena}};
 }
 
-static pq_str entry_text(pq_arena *arena, const pq_str values[PQ_COUNT(keys)])
+static pq_str entry_text(pq_arena *arena, const pq_str values[PQ_COUNT(keys)], bool softened)
 {
     pq_buf text = {.arena = arena};
 
@@ -27,7 +27,7 @@ static pq_str entry_text(pq_arena *arena, const pq_str values[PQ_COUNT(keys)])
         pq_buf_format(&text, "%s\"%s\": ", i ? ", " : "{", keys[i]);
         pq_buf_add_json(&text, values[i]);
     }
-    pq_buf_add_byte(&text, '}');
+    pq_buf_add_text(&text, softened ? ", \"softened\": true}" : "}");
     return pq_buf_text(&text);
 }
 
@@ -53,14 +53,14 @@ static pq_str file_name(const pq_baseline *baseline, const char *path)
     return pq_str_of(below ? below : path);
 }
 
-static pq_str entry_of(const pq_baseline *baseline, const pq_fault *fault)
+static pq_str entry_of(const pq_baseline *baseline, const pq_fault *fault, bool softened)
 {
     const pq_report_finding *finding = &fault->finding;
 
     return entry_text(baseline->arena,
                       (pq_str[]){file_name(baseline, finding->place.file), finding->kind,
                                  finding->namespace, finding->name, finding->policy, finding->rule,
-                                 without_indexes(baseline->arena, finding->field), fault->value});
+                                 without_indexes(baseline->arena, finding->field), fault->value}, softened);
 }
 
 static void add_entry(pq_baseline *baseline, const pq_value *entry)
@@ -70,7 +70,9 @@ static void add_entry(pq_baseline *baseline, const pq_value *entry)
     for (size_t i = 0; i < PQ_COUNT(keys); i++)
         values[i] = pq_text(pq_get(entry, keys[i]));
 
-    void **count = pq_table_slot(&baseline->counts, entry_text(baseline->arena, values));
+    const pq_value *mark = pq_get(entry, "softened");
+    bool softened = pq_is(mark, PQ_BOOL) && mark->boolean;
+    void **count = pq_table_slot(&baseline->counts, entry_text(baseline->arena, values, softened));
     if (!*count)
         *count = PQ_NEW(baseline->arena, size_t);
     ++*(size_t *)*count;
@@ -97,9 +99,9 @@ bool pq_baseline_read(pq_baseline *baseline, pq_diag *diag)
     return true;
 }
 
-bool pq_baseline_take(pq_baseline *baseline, const pq_fault *fault)
+static bool take(pq_baseline *baseline, pq_str entry)
 {
-    size_t *count = pq_table_get(&baseline->counts, entry_of(baseline, fault));
+    size_t *count = pq_table_get(&baseline->counts, entry);
 
     if (!count || !*count)
         return false;
@@ -108,9 +110,16 @@ bool pq_baseline_take(pq_baseline *baseline, const pq_fault *fault)
     return true;
 }
 
+/* An image that loses the tag which Flux gave it is a new fault, though it was a warning before. */
+bool pq_baseline_take(pq_baseline *baseline, const pq_fault *fault)
+{
+    return (fault->excuse && take(baseline, entry_of(baseline, fault, true))) ||
+           take(baseline, entry_of(baseline, fault, false));
+}
+
 void pq_baseline_record(pq_baseline *baseline, const pq_fault *fault)
 {
-    pq_str entry = entry_of(baseline, fault);
+    pq_str entry = entry_of(baseline, fault, fault->excuse != NULL);
 
     PQ_PUSH(baseline->arena, baseline->entries, entry);
 }

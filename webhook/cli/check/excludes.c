@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/check/file_names.h"
+#include "cli/check/scan.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -30,17 +31,15 @@ void pq_excludes_read(pq_excludes *excludes, const char *folder, const char *rea
 {
     const char *path = pq_name_join(excludes->arena, folder, PQ_IGNORE_FILE);
     struct stat status;
-    pq_str rest, line;
+    pq_str rest;
 
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return;
     if (!pq_file_read(excludes->arena, path, &rest, diag) ||
         !pq_file_decode(excludes->arena, path, rest, &rest, diag))
         return;
-    for (bool more = true; more;) {
-        more = pq_str_cut(rest, '\n', &line, &rest);
-        pq_excludes_add(excludes, real, line);
-    }
+    for (size_t next; rest.len; rest = pq_str_slice(rest, next, rest.len))
+        pq_excludes_add(excludes, real, (pq_str){rest.ptr, pq_line_length(rest, &next)});
 }
 
 static const char *next_segment(const char *path)

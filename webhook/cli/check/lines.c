@@ -99,12 +99,14 @@ static bool comment_ignores(pq_str comment, const pq_report_finding *finding)
     if (!pq_str_is(take_word(&comment), "ignore"))
         return false;
     for (pq_str word, policy, rule; (word = take_word(&comment)).len;) {
-        word.len -= word.ptr[word.len - 1] == ':'; /* a reason may follow */
+        bool reason_follows = pq_str_cut(word, ':', &word, &rule);
         bool has_rule = pq_str_cut(word, '/', &policy, &rule);
 
         if (policy.len && pq_str_equal(policy, finding->policy) &&
             (!has_rule || pq_str_equal(rule, finding->rule)))
             return true;
+        if (reason_follows)
+            break;
     }
     return false;
 }
