@@ -23,9 +23,11 @@ static void try_node(exercise *run, const pq_value *node)
 {
     pq_arena *arena = run->lines.arena;
     pq_report_finding finding = {.policy = PQ_STR("a"), .place = {"a", node->line, node->column}};
-    pq_image_rule rule = pq_image_rule_read(arena, node);
+    pq_image_rule rules[] = {pq_image_rule_read(arena, node),
+                             pq_image_rule_read_override(arena, node)};
 
-    pq_image_rule_apply(&rule, &run->matcher, PQ_STR("a.io/web:1"));
+    pq_image_rules_apply(&(pq_image_rules){rules, PQ_COUNT(rules)}, &run->matcher,
+                         PQ_STR("a.io/web:1"));
     pq_is_placeholder(arena, node);
     pq_lines_excerpt(&run->lines, node->line, &finding, arena);
     pq_lines_ignore(&run->lines, node->line, &finding);

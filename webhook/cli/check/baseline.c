@@ -60,7 +60,8 @@ static pq_str entry_of(const pq_baseline *baseline, const pq_fault *fault, bool 
     return entry_text(baseline->arena,
                       (pq_str[]){file_name(baseline, finding->place.file), finding->kind,
                                  finding->namespace, finding->name, finding->policy, finding->rule,
-                                 without_indexes(baseline->arena, finding->field), fault->value}, softened);
+                                 without_indexes(baseline->arena, finding->field), fault->value},
+                      softened);
 }
 
 static void add_entry(pq_baseline *baseline, const pq_value *entry)

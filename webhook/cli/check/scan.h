@@ -6,13 +6,13 @@
 
 #define PQ_FILE_MEMORY_LIMIT (512 * PQ_MIB) /* for a file's text, and again for a parsed part */
 
-typedef enum {
+enum {
     PQ_FOR_FILE,
     PQ_FOR_PART,
     PQ_FOR_OBJECT,  /* the visitor resets it */
     PQ_FOR_VERDICT, /* likewise */
     PQ_SCAN_ARENAS,
-} pq_lifetime;
+};
 
 typedef enum {
     PQ_SCANNED,

@@ -10,8 +10,8 @@ typedef struct {
     pq_report *report;
     pq_report_totals totals;
     pq_table built;
-    pq_finishers all;      /* only the overrides */
-    pq_table asked, tagged; /* images that they were applied to, and those that got a tag */
+    pq_finishers all;             /* only the overrides */
+    pq_table asked, tagged;       /* images that they were applied to, and those that got a tag */
     pq_baseline *known, *written; /* either may be NULL */
     size_t chart_templates;
 } settlement;
