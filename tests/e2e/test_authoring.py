@@ -175,11 +175,13 @@ def test_settings_alone_are_tested_on_the_built_in_policies(tmp_path: Path):
 
 def test_other_files_of_a_repository_do_not_stop_the_tests(folder: Path):
     (folder / "template.yaml").write_text("{{ if .Values.on }}\nkind: Pod\n{{ end }}: [\n")
+    (folder / "old.yaml").write_bytes(b"# caf\xe9\nkind: Pod\n")
     write_yaml(folder / "pod.yaml", GOOD)
     document = suite({"object": GOOD, "expect": "allow"})
     assert run_tests(folder, document, "--policies", folder / "policy.yaml").returncode == 0
     (folder / "broken.yaml").write_text("apiVersion: pratique/v1\nkind: Test\nspec: [\n")
-    assert run_tests(folder, document).returncode == 2
+    done = run_tests(folder, document)
+    assert (done.returncode, "pod.yaml" in done.stderr) == (2, False)
 
 
 def test_running_no_test_is_no_success(folder: Path):
@@ -208,6 +210,10 @@ def test_a_mistake_in_a_case_is_a_load_error(folder: Path, change: dict, advice:
     assert (done.returncode, done.stdout) == (2, "")
     assert re.search(rf"tests.yaml:\d+:\d+: error: .*{re.escape(advice)}", done.stderr), done.stderr
     assert pratique("lint", folder).returncode == 1
+
+
+def test_lint_with_no_path_says_that_it_read_none(folder: Path):
+    assert "pratique lint ." in pratique("lint", cwd=folder, check=True).stderr
 
 
 def test_lint_reports_every_mistake_in_one_run(folder: Path):

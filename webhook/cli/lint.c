@@ -86,6 +86,10 @@ int pq_command_lint(const pq_options *options)
         pq_workbench_load(options, has_paths ? &options->arguments : &builtin, false);
     int status = PQ_EXIT_TROUBLE;
 
+    if (!has_paths)
+        fputs("pratique lint: with no path this lints the built-in policies; for your own, write: "
+              "pratique lint .\n",
+              stderr);
     if (bench.own_policies || bench.settings || bench.tests || bench.diag.errors)
         status = report(&bench, options);
     else

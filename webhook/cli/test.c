@@ -70,6 +70,17 @@ static int run_cases(session *s, const pq_options *options)
                                                                        : PQ_EXIT_CLEAN;
 }
 
+/* In a repository, a warning for each manifest would bury the mistake. */
+static void print_errors(const pq_diag *diag)
+{
+    pq_diag errors = {.arena = diag->arena};
+
+    for (size_t i = 0; i < diag->problems.count; i++)
+        if (!diag->problems.items[i].is_warning)
+            PQ_PUSH(diag->arena, errors.problems, diag->problems.items[i]);
+    pq_diag_print(&errors, stderr);
+}
+
 int pq_command_test(const pq_options *options)
 {
     pq_strs here = {&PQ_STR("."), 1, 1};
@@ -79,7 +90,7 @@ int pq_command_test(const pq_options *options)
 
     read_facts(&s, &options->facts);
     if (s.bench.diag.errors)
-        pq_diag_print(&s.bench.diag, stderr);
+        print_errors(&s.bench.diag);
     else if (!s.bench.cases.count)
         fputs("pratique test: no tests found; they are documents with \"apiVersion: pratique/v1\" "
               "and \"kind: Test\"\n",

@@ -21,10 +21,10 @@ static bool is_foreign(const pq_file *file)
     pq_values documents = {0};
     pq_str text;
     bool foreign = !file->named &&
-                   pq_file_decode(scratch, file->path, file->bytes, &text, &ignored) &&
+                   pq_file_decode_manifest(scratch, file->path, file->bytes, &text, &ignored) &&
                    pq_str_find(text, PQ_STR("pratique/v")) == PQ_NOT_FOUND &&
                    pq_str_find(text, PQ_STR("ValidatingAdmissionPolicy")) == PQ_NOT_FOUND &&
-                   !pq_documents_parse(scratch, file->path, text, &documents, &ignored);
+                   !pq_documents_read(scratch, file, &documents, &ignored);
 
     pq_arena_free(scratch);
     return foreign;
