@@ -6,4 +6,5 @@
   # An overlay decides what its base means, so the hook is given the folder, not the changed files.
   args: [.]
   pass_filenames: false
-  files: '(?i)(\.ya?ml|\.json|(^|/)Kustomization|(^|/)\.pratiqueignore)$'
+  # Deleting an overlay can make its base a fault, and pre-commit lists no deleted file.
+  always_run: true

@@ -192,5 +192,5 @@ def test_a_long_run_shows_progress_on_a_terminal_and_erases_it(tmp_path):
 def test_the_commit_hook_checks_the_whole_repository(mixed):
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     program, *words = hook["entry"].split()
-    assert (program, hook["pass_filenames"]) == ("pratique", False)
+    assert (program, hook["pass_filenames"], hook["always_run"]) == ("pratique", False, True)
     assert "3 objects" in pratique(*words, *hook["args"], cwd=mixed).stdout
