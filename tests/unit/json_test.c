@@ -114,6 +114,23 @@ static void long_escaped_strings_are_whole(void **state)
     assert_text(pq_text(read_json(*state, pq_buf_text(&text).ptr)), pq_buf_text(&wanted).ptr);
 }
 
+/* Strings are scanned in chunks, and their last bytes one by one. */
+static void every_byte_is_seen_at_every_offset(void **state)
+{
+    char text[50];
+
+    for (size_t at = 1; at < sizeof text - 1; at++) {
+        for (int byte = 0; byte < 256; byte++) {
+            memset(text, 'x', sizeof text);
+            text[0] = text[sizeof text - 1] = '"';
+            text[at] = (char)byte;
+            bool is_plain = byte >= ' ' && byte < 128 && byte != '"' && byte != '\\';
+            const pq_value *value = pq_json_read(*state, (pq_str){text, sizeof text}, NULL);
+            assert_int_equal(pq_text(value).len, is_plain ? sizeof text - 2 : 0);
+        }
+    }
+}
+
 static void streams_have_positions(void **state)
 {
     pq_diag diag = {.arena = *state};
@@ -211,6 +228,7 @@ int main(void)
         ARENA_TEST(depth_is_limited_above_the_api_servers),
         ARENA_TEST(unread_members_take_no_memory),
         ARENA_TEST(long_escaped_strings_are_whole),
+        ARENA_TEST(every_byte_is_seen_at_every_offset),
         ARENA_TEST(streams_have_positions),
         ARENA_TEST(random_documents_round_trip),
         ARENA_TEST(every_path_leads_back_to_its_node),

@@ -46,14 +46,23 @@ static size_t scan_special(pq_str text, size_t at, pq_json_error *error)
     return width > 0 ? at + (size_t)width : fail(error, text, at, "a string is not UTF-8");
 }
 
+/* Not inlined, so that scan_string, which plain strings never leave, is small enough to be. */
+__attribute__((noinline)) static size_t scan_rest_of_string(pq_str text, size_t at,
+                                                            pq_json_error *error)
+{
+    while (byte_at(text, at) != '"') {
+        at = scan_special(text, at, error);
+        if (at == FAILED)
+            return FAILED;
+        at = pq_json_skip_plain(text, at);
+    }
+    return at + 1;
+}
+
 static inline size_t scan_string(pq_str text, size_t at, pq_json_error *error)
 {
-    for (at++; at != FAILED; at = scan_special(text, at, error)) {
-        at = pq_json_skip_plain(text, at);
-        if (byte_at(text, at) == '"')
-            return at + 1;
-    }
-    return FAILED;
+    at = pq_json_skip_plain(text, at + 1);
+    return byte_at(text, at) == '"' ? at + 1 : scan_rest_of_string(text, at, error);
 }
 
 static size_t scan_digits(pq_str text, size_t at, pq_json_error *error)

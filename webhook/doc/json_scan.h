@@ -4,6 +4,8 @@
 
 #include "doc/json.h"
 
+#include <endian.h>
+
 /* One list or map. Spans are in the order of their opening brackets. */
 typedef struct {
     uint32_t end;  /* the offset after its closing bracket */
@@ -34,22 +36,21 @@ static inline size_t pq_json_skip_space(pq_str text, size_t at)
 }
 
 /* The first offset from `at` of a quote, a backslash, a control or a byte above ASCII, or the
- * text's length. Most of a review is strings, so this tests eight bytes at a time. */
+ * text's length. Most of a review is strings, so this tests sixteen bytes at a time. */
 static inline size_t pq_json_skip_plain(pq_str text, size_t at)
 {
-    const uint64_t ones = 0x0101010101010101U;
+    typedef signed char bytes __attribute__((vector_size(16)));
 
-    for (; at + 8 <= text.len; at += 8) {
-        uint64_t word;
-        memcpy(&word, text.ptr + at, 8);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        word = __builtin_bswap64(word);
-#endif
-        uint64_t special = (word | (word - ones * ' ') | ((word ^ (ones * '"')) - ones) |
-                            ((word ^ (ones * '\\')) - ones)) &
-                           (ones * 0x80);
-        if (special)
-            return at + (size_t)__builtin_ctzll(special) / 8;
+    for (; at + sizeof(bytes) <= text.len; at += sizeof(bytes)) {
+        bytes chunk;
+        uint64_t halves[2];
+        memcpy(&chunk, text.ptr + at, sizeof chunk);
+        bytes special = (chunk < ' ') | (chunk == '"') | (chunk == '\\');
+        memcpy(halves, &special, sizeof halves);
+        if (halves[0])
+            return at + (size_t)__builtin_ctzll(le64toh(halves[0])) / 8;
+        if (halves[1])
+            return at + 8 + (size_t)__builtin_ctzll(le64toh(halves[1])) / 8;
     }
     while (at < text.len && (signed char)text.ptr[at] >= ' ' && text.ptr[at] != '"' &&
            text.ptr[at] != '\\')
