@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 
 import pytest
 from cluster import rule
@@ -134,6 +135,41 @@ def test_a_quiet_watch_keeps_a_fact_confirmed(api):
         assert belief(server) == "1" and "unknown" not in server.log
 
 
+@pytest.mark.parametrize("bookmarks", [False, True])
+def test_a_watch_from_a_stale_cache_confirms_nothing(api, bookmarks):
+    """An API server that has lost etcd goes on serving watches, and ends them on time."""
+
+    def stale_watch(call):
+        call.begin_stream()
+        if bookmarks:
+            call.event("BOOKMARK", {"metadata": {"resourceVersion": call.query["resourceVersion"]}})
+        time.sleep(int(call.query["timeoutSeconds"]))
+        return call.chunk(b"")
+
+    api.fault = lambda call: call.verb == "watch" and stale_watch(call)
+    with follow(api, "--fact-max-age", "4s") as server:
+        wait_for_belief(server, "1")
+        api.put(release("2"))
+        wait_for_belief(server, "2")
+        api.fault = lambda call: stale_watch(call) if call.verb == "watch" else call.refuse(504)
+        wait_for_belief(server, UNKNOWN)
+
+
+def test_a_watch_that_moves_on_needs_no_further_list(api):
+    with follow(api, "--fact-max-age", "8s"):
+        wait_for(lambda: api.put(release("1")) or len(api.seen("watch")) > 3)
+    assert len(api.seen("list")) == 1
+
+
+def test_a_kept_connection_does_not_tie_us_to_a_broken_server(api):
+    api.fault = lambda call: (
+        call.client_address == api.calls[0].client_address and call.refuse(504, {"Connection": "keep-alive"})
+    )
+    with follow(api) as server:
+        wait_for_belief(server, "1")
+    assert api.calls[1].client_address == api.calls[0].client_address
+
+
 def test_a_fact_that_cannot_be_confirmed_becomes_unknown_and_returns(api):
     with follow(api, "--fact-max-age", "3s") as server:
         wait_for_belief(server, "1")
@@ -150,6 +186,20 @@ def test_a_passing_refusal_keeps_the_fact(api):
     """A starting API server refuses until it has read its RBAC rules."""
     counter = itertools.count()
     api.fault = lambda call: 1 <= next(counter) <= 4 and call.refuse(403)
+    with follow(api) as server:
+        wait_for(lambda: len(api.seen("watch")) > 1)
+        assert belief(server) == "1" and "unknown" not in server.log
+
+
+def test_passing_refusals_around_an_outage_do_not_add_up(api):
+    def fault(call):
+        lists = len(api.seen("list"))
+        if lists == 4:
+            time.sleep(3)
+            return True  # with no answer
+        return call.verb != "get" and len(api.calls) > 1 and lists <= 6 and call.refuse(403)
+
+    api.fault = fault
     with follow(api) as server:
         wait_for(lambda: len(api.seen("watch")) > 1)
         assert belief(server) == "1" and "unknown" not in server.log

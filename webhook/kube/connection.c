@@ -3,6 +3,8 @@
 #define CONNECT_TIMEOUT_MS 5000L
 /* Load balancers forget idle connections without a word, so ours are probed and dropped early. */
 #define IDLE_SECONDS 15L
+/* A connection in steady use would tie us to one API server, even one taken out of service. */
+#define REUSE_SECONDS 15L
 
 static pq_str url_part(pq_arena *arena, CURLU *url, CURLUPart part)
 {
@@ -116,6 +118,7 @@ void pq_connection_aim(const pq_cluster *cluster, const pq_identity *identity, p
     curl_easy_setopt(handle, CURLOPT_TCP_KEEPIDLE, IDLE_SECONDS / 3);
     curl_easy_setopt(handle, CURLOPT_TCP_KEEPINTVL, IDLE_SECONDS / 3);
     curl_easy_setopt(handle, CURLOPT_MAXAGE_CONN, IDLE_SECONDS);
+    curl_easy_setopt(handle, CURLOPT_MAXLIFETIME_CONN, REUSE_SECONDS);
     if (!settings->uncompressed)
         curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "gzip");
     set_tls(settings, identity, handle);

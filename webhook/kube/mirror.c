@@ -9,7 +9,7 @@
 #include "kube/discovery.h"
 #include "kube/events.h"
 
-/* A quiet watch is confirmed when the server ends it on time, and found silent when it does not. */
+/* A watch that the server does not end on time has gone silent. */
 #define WATCH_MS 30000
 #define WATCH_GRACE_MS 5000
 #define POLL_MS 8000        /* for a kind that is not installed */
@@ -117,6 +117,8 @@ static void fail_to_list(pq_mirror *mirror, const pq_reply *reply)
     bool may_be_installed = mirror->view.state == PQ_FACTS_NOT_INSTALLED && status >= 500;
 
     fail(mirror, reply);
+    if (!status) /* the server that answers next may be starting, too */
+        mirror->doubted_ms = 0;
     if ((is_refusal || (may_be_installed && !reply->retry_after_ms)) && is_beyond_doubt(mirror))
         become(mirror, PQ_FACTS_UNKNOWN);
 }
@@ -253,18 +255,20 @@ static bool on_events(void *context, pq_str bytes)
     pq_mirror *mirror = context;
     pq_events *events = &mirror->events;
     size_t before = events->count;
+    char version_before[PQ_VERSION_SIZE];
 
     /* It grew too old while this watch was silent, and events alone cannot refill it. */
     if (mirror->view.state != PQ_FACTS_LISTED)
         return false;
+    memcpy(version_before, events->version, sizeof version_before);
     bool going = pq_events_feed(events, bytes);
     if (events->changed)
         note_change(mirror);
     events->changed = false;
-    if (events->count > before) {
+    if (strcmp(version_before, events->version) != 0)
         confirm(mirror);
+    if (events->count > before)
         recover(mirror);
-    }
     return going;
 }
 
@@ -279,8 +283,6 @@ static void on_watch_end(void *context, const pq_reply *reply)
     mirror->call = NULL;
     pq_events_end(events);
     if (ran_its_time) {
-        if (mirror->view.state == PQ_FACTS_LISTED)
-            confirm(mirror);
         recover(mirror);
         mirror->due_ms = 0;
         return;
@@ -355,6 +357,10 @@ int64_t pq_mirror_tick(pq_mirror *mirror)
     if (pq_clock_ms() < mirror->due_ms)
         return pq_earlier(expiry, mirror->due_ms);
     mirror->discovered = false;
+    /* A server whose cache has lost touch with etcd still ends its watches on time, so only a list
+     * can tell quiet from stale. */
+    if (pq_clock_ms() - mirror->view.confirmed_ms >= mirror->max_age_ms / 2)
+        mirror->events.version[0] = '\0';
     if (mirror->events.version[0])
         watch(mirror);
     else if (mirror->source.resource.len)
