@@ -11,7 +11,7 @@ import time
 import pytest
 from cluster import resource, rule
 from harness import ASAN_BINARY, BINARY, PATIENCE, free_port, pod, pratique, unique, wait_for, write_yaml
-from mock_api import mock_api, status
+from mock_api import DISCOVERY, mock_api, status
 from probe import policy, release, write_probe
 
 MARKED = {"expression": "!has(object.metadata.labels) || !('marked' in object.metadata.labels)", "message": "marked"}
@@ -149,6 +149,40 @@ def test_a_list_that_breaks_off_is_an_error(api):
     api.fault = lambda call: "continue" in call.query and call.refuse(410)
     done = audit(api.kubeconfig, "--policies", api.policies)
     assert done.returncode == 2 and done.found and "cannot list configmaps: HTTP 410" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("group", "failing", "code", "is_left_out"),
+    [
+        ("example.com", "discovery", 503, True),
+        ("example.com", "list", 503, True),
+        ("example.com", "list", 404, True),
+        ("example.com", "discovery", 401, False),
+        ("example.com", "discovery", 500, False),
+        ("example.com", "later page", 503, False),
+        ("example.com", "whole server", 503, False),
+        ("apps", "discovery", 503, False),
+        ("apps", "list", 503, False),
+    ],
+)
+def test_only_a_dead_aggregated_api_may_be_left_out(api, group, failing, code, is_left_out):
+    def fault(call):
+        in_group = call.route.startswith(f"/apis/{group}/")
+        fails = {
+            "discovery": in_group,
+            "list": in_group and call.verb == "list",
+            "later page": in_group and "continue" in call.query,
+            "whole server": any(each.route.startswith(f"/apis/{group}/") for each in api.seen("list")),
+        }
+        if fails[failing]:
+            return call.refuse(code)
+        if call.route == "/apis":
+            return call.reply(200, {"groups": [{"name": group, "versions": [{"version": "v1"}]}]})
+        return in_group and call.verb == "get" and call.reply(200, DISCOVERY["/api/v1"])
+
+    api.fault = fault
+    done = audit(api.kubeconfig, "--policies", forbid_marks(api.folder, rule("*", ["configmaps"])))
+    assert (done.returncode, "left out" in done.stderr) == (1 if is_left_out else 2, is_left_out), done.stderr
 
 
 def test_memory_does_not_grow_with_the_cluster(api):

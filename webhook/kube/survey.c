@@ -110,10 +110,20 @@ static void consider(survey *run, pq_str group, pq_str version, const pq_value *
                    namespaced);
 }
 
-static pq_reply discover(survey *run, pq_str path, pq_arena *arena)
+static pq_reply discover(pq_client *client, pq_str path, pq_arena *arena)
 {
     pq_call_options options = {.path = path, .timeout_ms = PQ_DISCOVERY_TIMEOUT_MS};
-    return pq_client_fetch(run->client, options, arena);
+    return pq_client_fetch(client, options, arena);
+}
+
+/* Whether the reply shows an aggregated API that is dead, or a kind that was just removed. Leaving
+ * out anything else would let an audit pass on what it never read. Both have a dot in their group,
+ * and the API server beside them still answers. */
+static bool is_gone(pq_client *client, pq_str group, const pq_reply *reply)
+{
+    return (reply->status == 503 || reply->status == 404 || reply->timed_out) &&
+           pq_str_find_byte(group, '.') != PQ_NOT_FOUND &&
+           !discover(client, PQ_STR("/api"), reply->arena).error.len;
 }
 
 static void survey_version(survey *run, pq_str group, pq_str version)
@@ -123,9 +133,9 @@ static void survey_version(survey *run, pq_str group, pq_str version)
 
     pq_arena *scratch = pq_arena_new(0);
     pq_str path = pq_group_path(scratch, group, version);
-    pq_reply reply = discover(run, path, scratch);
+    pq_reply reply = discover(run->client, path, scratch);
     const pq_value *resources = pq_get(reply.document, "resources");
-    if (reply.error.len && group.len)
+    if (is_gone(run->client, group, &reply))
         pq_diag_warn(run->diag, (pq_place){0}, "%.*s/%.*s does not answer and was left out: %.*s",
                      PQ_FMT(group), PQ_FMT(version), PQ_FMT(reply.error));
     else if (reply.error.len)
@@ -142,7 +152,7 @@ pq_targets pq_survey_resources(pq_client *client, const pq_policy_set *policies,
     survey run = {client, policies, namespace, arena, diag};
 
     survey_version(&run, PQ_STR(""), PQ_STR("v1"));
-    pq_reply reply = discover(&run, PQ_STR("/apis"), arena);
+    pq_reply reply = discover(client, PQ_STR("/apis"), arena);
     const pq_value *groups = pq_get(reply.document, "groups");
     if (reply.error.len)
         pq_diag_fail(diag, (pq_place){0}, "cannot read /apis: %.*s", PQ_FMT(reply.error));
@@ -162,12 +172,13 @@ pq_str pq_collection_label(pq_arena *arena, const pq_collection *collection)
                          collection->group.len ? "." : "", PQ_FMT(collection->group));
 }
 
-static void report_unlisted(const pq_collection *collection, const pq_reply *reply, pq_diag *diag)
+static void report_unlisted(pq_client *client, const pq_collection *collection, bool has_begun,
+                            const pq_reply *reply, pq_diag *diag)
 {
     const char *label = pq_collection_label(reply->arena, collection).ptr;
 
-    /* 503 is a dead aggregated API, and 404 a kind that was removed since discovery. */
-    if (collection->group.len && (reply->status == 503 || reply->status == 404))
+    /* A list may also time out because it is long. */
+    if (!has_begun && !reply->timed_out && is_gone(client, collection->group, reply))
         pq_diag_warn(diag, (pq_place){0}, "%s does not answer and was left out: %.*s", label,
                      PQ_FMT(reply->error));
     else
@@ -205,13 +216,14 @@ void pq_survey_objects(pq_client *client, const pq_collection *collection, pq_pa
         if (!reply.error.len)
             read_page(&reply, read, context);
 
+        bool has_begun = token.len;
         /* A token that has expired is answered with one that goes on in the newest data. */
         pq_arena_reset(cursor);
         token = pq_str_copy(cursor, pq_text(pq_dig(reply.document, "metadata.continue")));
         expiries = reply.status == 410 ? expiries + 1 : 0;
         bool resumes = token.len && expiries > 0 && expiries <= EXPIRIES_IN_A_ROW;
         if (reply.error.len && !resumes)
-            report_unlisted(collection, &reply, diag);
+            report_unlisted(client, collection, has_begun, &reply, diag);
         more = resumes || (token.len && !reply.error.len);
     }
     pq_arena_free(cursor);

@@ -14,8 +14,8 @@ typedef struct {
 
 typedef PQ_VECTOR(pq_target) pq_targets;
 
-/* The stored resources that the set's policies match. With a `namespace`, only what lies in it. An
- * API that does not answer is a warning in `diag`. */
+/* The stored resources that the set's policies match. With a `namespace`, only what lies in it. A
+ * dead aggregated API is a warning in `diag`, and any other failure an error. */
 pq_targets pq_survey_resources(pq_client *client, const pq_policy_set *policies, pq_str namespace,
                                pq_arena *arena, pq_diag *diag);
 
