@@ -278,15 +278,23 @@ static void add_status(pq_arena *arena, pq_source_statuses *rows, pq_source_stat
     PQ_PUSH(arena, *rows, row);
 }
 
+static void free_arena(void *arena)
+{
+    pq_arena_free(arena);
+}
+
 pq_source_statuses pq_live_status(pq_live *live, pq_arena *arena)
 {
+    /* The caller's arena may run out and jump away, so it is not touched under the lock. */
+    pq_arena *own = pq_arena_new(0);
     pq_source_statuses rows = {0};
 
+    pq_arena_defer(arena, free_arena, own);
     pthread_mutex_lock(&live->lock);
     for (size_t i = 0; i < source_count(live->current); i++) {
         const pq_mirror_view *seen = &live->current->seen[i];
-        pq_str label = pq_str_copy(arena, live->current->policies->sources.items[i].label);
-        add_status(arena, &rows,
+        pq_str label = pq_str_copy(own, live->current->policies->sources.items[i].label);
+        add_status(own, &rows,
                    (pq_source_status){label, seen->state, seen->objects,
                                       pq_clock_ms() - seen->confirmed_ms});
     }

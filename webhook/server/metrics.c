@@ -21,7 +21,7 @@ const char *pq_input_name(pq_input input)
     return names[input];
 }
 
-pq_result pq_verdict_result(const pq_verdict *verdict)
+static pq_result result_of(const pq_verdict *verdict)
 {
     if (!verdict->allowed)
         return PQ_RESULT_DENIED;
@@ -95,7 +95,7 @@ void pq_metrics_review(pq_metrics *metrics, const pq_verdict *verdict, int64_t e
         bucket++;
     pq_count_one(&metrics->latency[bucket]);
     atomic_fetch_add_explicit(&metrics->latency_ns, (uint64_t)elapsed_ns, memory_order_relaxed);
-    pq_count_one(&metrics->reviews[pq_verdict_result(verdict)]);
+    pq_count_one(&metrics->reviews[result_of(verdict)]);
     for (size_t i = 0; i < verdict->findings.count;)
         i = count_policy(metrics, verdict, i);
 }

@@ -64,7 +64,6 @@ typedef struct {
 extern const int64_t pq_latency_bounds_ns[PQ_LATENCY_BUCKETS];
 
 const char *pq_input_name(pq_input input);
-pq_result pq_verdict_result(const pq_verdict *verdict);
 
 static inline void pq_count_one(pq_counter *counter)
 {
