@@ -176,6 +176,7 @@ def test_an_edit_of_policies_or_settings_restarts_no_pod():
     [
         ({"replicas": 3}, "replicas"),
         ({"port": 443}, "port"),
+        ({"metrics": {"port": None}}, "port"),
         ({"webhook": {"failurePolicy": "ignore"}}, "failurePolicy"),
         ({"settings": {"workload-image-tag": {"action": "off"}}}, "action"),
         ({"settings": {"workload-image-tags": {"action": "warn"}}}, "no policy is named workload-image-tags"),
@@ -207,6 +208,7 @@ def test_lists_and_maps_may_be_set_to_null():
     webhook = dict.fromkeys(["annotations", "failOpenUsers", "failOpenNamespaces", "excludedNamespaces"])
     objects = render(dict.fromkeys(optional) | {"webhook": webhook, "rbac": {"extraRules": None}})
     assert webhooks(objects) == webhooks(render())
+    render({"metrics": dict.fromkeys(["serviceMonitor", "prometheusRule"], {"enabled": True, "labels": None})})
 
 
 def test_the_manual_has_every_value():

@@ -10,7 +10,7 @@ kind: ServiceMonitor
 metadata:
   name: {{ $name }}
   namespace: {{ $.Release.Namespace | quote }}
-  labels: {{- merge (include "pratique.labels" $ | fromYaml) .serviceMonitor.labels | toYaml | nindent 4 }}
+  labels: {{- merge (include "pratique.labels" $ | fromYaml) (.serviceMonitor.labels | default dict) | toYaml | nindent 4 }}
 spec:
   selector:
     matchLabels: {{- include "pratique.selectorLabels" $ | nindent 6 }}
@@ -24,7 +24,7 @@ kind: PrometheusRule
 metadata:
   name: {{ $name }}
   namespace: {{ $.Release.Namespace | quote }}
-  labels: {{- merge (include "pratique.labels" $ | fromYaml) .prometheusRule.labels | toYaml | nindent 4 }}
+  labels: {{- merge (include "pratique.labels" $ | fromYaml) (.prometheusRule.labels | default dict) | toYaml | nindent 4 }}
 spec:
   {{- $pods := printf "job=%q,namespace=%q" $name $.Release.Namespace }}
   {{- $.Files.Get "files/alerts.yaml" | replace "job=\"pratique\"" $pods | replace "[.]pratique[.]" (printf "[.]%s[.]" $name) | fromYaml | toYaml | nindent 2 }}
