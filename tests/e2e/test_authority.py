@@ -4,6 +4,7 @@ import base64
 import contextlib
 import socket
 import ssl
+import time
 
 import pytest
 from cluster import RBAC, resource, rule
@@ -133,6 +134,19 @@ def test_a_missing_secret_is_waited_for_or_made(site):
         assert not server.ready()
         with site.replica(1, "--kubeconfig", site.cluster.kubeconfig):
             wait_for(site.works, "the replica that may create it to do so")
+
+
+def test_replicas_that_may_create_it_by_name_bring_a_deleted_secret_back(site):
+    role = site.cluster.get(resource(f"{RBAC}/v1", "ClusterRole", site.name))
+    role["rules"][0]["verbs"].append("create")
+    site.cluster.patch(role, {"rules": role["rules"]})
+    with site.replica(0), site.replica(1):
+        wait_for(site.works)
+        first, deleted = site.data(), time.monotonic()
+        site.cluster.delete(site.secret)
+        wait_for(lambda: site.data() == first, "the same CA to be back")
+        assert time.monotonic() - deleted > 1.9, "an uninstall needs time to take the rights away"
+        assert site.works()
 
 
 def test_removing_the_key_replaces_the_ca_and_keeps_the_old_one_trusted(site):

@@ -4,11 +4,12 @@ import base64
 import contextlib
 import json
 import re
+import time
 
 import pytest
 from cluster import resource, rule
 from harness import BINARY, launch, make_certificate, pod, review, wait_for
-from release import CA_SECRET, CONFIGURATION, NAME, NAMESPACE, cluster_for_releases, installed
+from release import CA_SECRET, CONFIGURATION, NAME, NAMESPACE, cluster_for_releases, helm, installed
 from vap import binding, bound, config_map, policy
 
 MACHINE_CONFIG = resource(
@@ -27,7 +28,7 @@ def cluster():
 
 
 @contextlib.contextmanager
-def running(release, root):
+def running(release, root, keeps_rights=True):
     """Runs the container's command under its service account, with its volumes below `root`."""
     release.mount_volumes(root)
     words = [word.replace("=/", f"={root}/") for word in release.container["args"]]
@@ -35,7 +36,7 @@ def running(release, root):
         server.host, server.metrics_port = release.address, release.container["ports"][1]["containerPort"]
         wait_for(server.ready, "the pod to be ready")
         yield server
-        assert not re.search("forbidden|HTTP 40[13]", server.log, re.IGNORECASE)
+        assert not keeps_rights or not re.search("forbidden|HTTP 40[13]", server.log, re.IGNORECASE)
 
 
 def entry_called(cluster, subject, user=""):
@@ -70,6 +71,26 @@ def test_one_install_judges_the_cluster_and_an_upgrade_disturbs_nothing(cluster,
         assert "workload-image-tag/" in release.wait_until_judging().warnings[0], "an upgrade undoes the way out"
     assert cluster.request("GET", cluster.path(CONFIGURATION)).status == 404
     assert cluster.dry_run(pod("web")).ok
+
+
+def test_a_deleted_secret_comes_back_and_still_belongs_to_the_release(cluster, tmp_path):
+    def stored():
+        return cluster.request("GET", cluster.path(CA_SECRET))
+
+    with contextlib.ExitStack() as pods:  # which outlive the release, as they do while they drain
+        with installed(cluster, {"shutdownDelaySeconds": 0}) as release:
+            pods.enter_context(running(release, tmp_path, keeps_rights=False))
+            release.wait_until_judging()
+            ca = stored().json["data"]
+            cluster.delete(CA_SECRET)
+            wait_for(lambda: stored().json.get("data") == ca, "the same CA to be back")
+            release.upgrade(commonLabels={"changed": "yes"})
+            assert (stored().json["data"], stored().json["metadata"]["labels"]["changed"]) == (ca, "yes")
+
+            account, other = cluster.token(NAMESPACE, NAME), resource("v1", "Secret", "other", NAMESPACE)
+            assert cluster.dry_run(other, token=account).status == 403
+        time.sleep(3)
+        assert stored().status == 404
 
 
 def test_users_policies_get_the_access_that_they_need(cluster, tmp_path):
@@ -134,6 +155,13 @@ def test_with_no_replica_up_only_peoples_writes_are_refused(cluster):
 
         release.upgrade(webhook=webhook | {"failurePolicy": "Ignore"})
         assert entry_called(cluster, pod()) is None
+
+
+def test_an_install_whose_pods_never_start_can_undo_itself(cluster):
+    done = helm("install", {}, "--kubeconfig", cluster.kubeconfig, "--rollback-on-failure", "--timeout", "10s")
+    assert done.returncode != 0 and "has been uninstalled" in done.stderr, done.stderr
+    cluster.settle_webhooks()
+    assert entry_called(cluster, pod()) is None
 
 
 def test_a_policy_for_everything_stops_neither_the_cluster_nor_its_own_upgrade(cluster):

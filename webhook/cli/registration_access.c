@@ -51,15 +51,14 @@ static grants needed_grants(const pq_registration *registration)
                         .verbs = "create"});
     /* serve reads the configuration to report the policies that it does not cover. */
     bool keeps_ca = registration->secret_name.len > 0;
-    const char *verbs = keeps_ca ? "get, list, watch, patch" : "get";
     PQ_PUSH(arena, all,
             (grant){PQ_STR(""), PQ_STR("admissionregistration.k8s.io"),
                     PQ_STR("validatingwebhookconfigurations"), pq_str_of(registration->name),
-                    verbs});
+                    keeps_ca ? "get, list, watch, patch" : "get"});
     if (keeps_ca)
         PQ_PUSH(arena, all,
                 (grant){registration->secret_namespace, PQ_STR(""), PQ_STR("secrets"),
-                        registration->secret_name, verbs});
+                        registration->secret_name, "get, list, watch, patch, create"});
     return all;
 }
 

@@ -136,9 +136,8 @@ static void set_request(pq_call *call, pq_strs *headers)
     curl_easy_setopt(call->handle, CURLOPT_POSTFIELDS, options->body.ptr);
     curl_easy_setopt(call->handle, CURLOPT_POSTFIELDSIZE, (long)options->body.len);
     PQ_PUSH(call->arena, *headers,
-            strcmp(options->method, "PATCH") == 0
-                ? PQ_STR("Content-Type: application/strategic-merge-patch+json")
-                : PQ_STR("Content-Type: application/json"));
+            pq_str_format(call->arena, "Content-Type: %s",
+                          options->content_type ? options->content_type : "application/json"));
 }
 
 static bool transmit(pq_call *call, const pq_identity *identity, int64_t timeout_ms)

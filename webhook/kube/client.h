@@ -22,9 +22,10 @@ typedef struct {
     bool timed_out, too_large;
 } pq_reply;
 
-/* Texts are copied. */
+/* The path and the body are copied. */
 typedef struct {
-    const char *method; /* NULL: GET. A PATCH is a strategic merge patch. */
+    const char *method;       /* NULL: GET */
+    const char *content_type; /* of the body; NULL: plain JSON */
     pq_str path, body;
     int64_t timeout_ms;
     bool urgent; /* the timeout also covers waiting for credentials and for a turn */

@@ -17,6 +17,8 @@
 #define TICK_MS 250      /* also the least time between two passes */
 #define RECHECK_MS 60000 /* in case the watches are refused */
 #define SETTLE_MS 1500   /* for API servers to take up a new caBundle */
+/* An uninstall takes our rights away within this time, and so is not left with a stray Secret. */
+#define CREATE_DELAY_MS 2000
 
 typedef struct {
     pq_collection where;
@@ -40,7 +42,8 @@ struct pq_authority {
 
     uint64_t changes_seen;
     int64_t pass_due_ms, rest_until_ms, backoff_ms;
-    pq_str complaint; /* the last one logged; a literal */
+    int64_t create_ms; /* when the missing Secret may be made; 0 while it exists */
+    pq_str complaint;  /* the last one logged; a literal */
 };
 
 /* Logs trouble when it begins, and returns false. */
@@ -93,12 +96,28 @@ static pq_keyring starting_point(const pq_authority *authority, const pq_stored 
     return (pq_keyring){pq_configuration_bundle(configuration), ring.keys};
 }
 
+static bool ensure_secret(pq_authority *authority, pq_stored *secret)
+{
+    if (!secret->object) {
+        if (!authority->create_ms)
+            authority->create_ms = pq_clock_ms() + CREATE_DELAY_MS;
+        if (pq_clock_ms() < authority->create_ms)
+            return false;
+        if (!pq_secret_create(secret))
+            return complain(authority, "cannot make the CA Secret; create it empty", secret);
+    }
+    authority->create_ms = 0;
+    return true;
+}
+
 static bool tend_secret(pq_authority *authority, const pq_stored *configuration, pq_arena *arena)
 {
     pq_stored secret = pq_stored_read(authority->client, &authority->secret.where, arena);
 
     if (secret.error.len)
         return complain(authority, "cannot read the CA Secret", &secret);
+    if (!ensure_secret(authority, &secret))
+        return false;
     pq_keyring stored = pq_secret_keyring(&secret);
     pq_keyring wanted = pq_keyring_tend(arena, starting_point(authority, &secret, configuration),
                                         time(NULL), authority->options.ca_lifetime_ms / 1000);
@@ -146,6 +165,8 @@ static void make_pass(pq_authority *authority)
     int64_t now = pq_clock_ms();
     authority->rest_until_ms = now + TICK_MS;
     authority->pass_due_ms = now + (in_order ? RECHECK_MS : pq_backoff(&authority->backoff_ms, 0));
+    if (authority->create_ms > now)
+        authority->pass_due_ms = pq_earlier(authority->pass_due_ms, authority->create_ms);
     if (in_order) {
         authority->backoff_ms = 0;
         authority->complaint = PQ_STR("");

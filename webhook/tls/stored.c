@@ -3,6 +3,8 @@
 #define TIMEOUT_MS 4000
 #define BUNDLE_KEY "ca.crt"
 #define KEYS_KEY "ca.key"
+#define MERGE "application/strategic-merge-patch+json"
+#define APPLY "application/apply-patch+yaml"
 
 pq_stored pq_stored_read(pq_client *client, const pq_collection *where, pq_arena *arena)
 {
@@ -61,29 +63,24 @@ bool pq_configuration_has_bundle(const pq_stored *configuration, pq_str bundle)
     return true;
 }
 
-/* Opens a patch that holds only for the version that was read, or a new object. */
+/* Opens a patch that holds only for the version that was read. */
 static pq_buf begin_body(const pq_stored *stored)
 {
     pq_buf body = {.arena = stored->arena};
 
-    pq_buf_format(&body, "{\"metadata\":{\"%s\":", stored->object ? "resourceVersion" : "name");
-    pq_buf_add_json(&body, stored->object
-                               ? pq_text(pq_dig(stored->object, "metadata.resourceVersion"))
-                               : stored->where->name);
+    pq_buf_add_text(&body, "{\"metadata\":{\"resourceVersion\":");
+    pq_buf_add_json(&body, pq_text(pq_dig(stored->object, "metadata.resourceVersion")));
     pq_buf_add_text(&body, "},");
     return body;
 }
 
-static pq_reply send_body(pq_stored *stored, pq_buf *body)
+static pq_reply patch(pq_stored *stored, const char *content_type, pq_buf *body)
 {
-    pq_collection target = *stored->where;
-
-    if (!stored->object)
-        target.name = PQ_STR("");
     pq_call_options options = {
-        .method = stored->object ? "PATCH" : "POST",
+        .method = "PATCH",
+        .content_type = content_type,
         .path = pq_str_format(stored->arena, "%s?fieldManager=pratique",
-                              pq_object_path(stored->arena, &target).ptr),
+                              pq_object_path(stored->arena, stored->where).ptr),
         .body = pq_buf_text(body),
         .timeout_ms = TIMEOUT_MS,
     };
@@ -93,6 +90,20 @@ static pq_reply send_body(pq_stored *stored, pq_buf *body)
     return reply;
 }
 
+/* RBAC can limit an apply to one name, but not a POST. */
+bool pq_secret_create(pq_stored *secret)
+{
+    pq_buf body = {.arena = secret->arena};
+
+    pq_buf_add_text(&body, "{\"apiVersion\":\"v1\",\"kind\":\"Secret\",\"metadata\":{\"name\":");
+    pq_buf_add_json(&body, secret->where->name);
+    pq_buf_add_text(&body, "}}");
+    pq_reply reply = patch(secret, APPLY, &body);
+    if (!reply.error.len)
+        secret->object = reply.document;
+    return !reply.error.len;
+}
+
 bool pq_secret_write(pq_stored *secret, pq_keyring ring)
 {
     pq_arena *arena = secret->arena;
@@ -100,14 +111,11 @@ bool pq_secret_write(pq_stored *secret, pq_keyring ring)
 
     pq_buf_format(&body, "\"data\":{\"" BUNDLE_KEY "\":\"%s\",\"" KEYS_KEY "\":\"%s\"}}",
                   pq_base64_encode(arena, ring.bundle).ptr, pq_base64_encode(arena, ring.keys).ptr);
-    pq_reply reply = send_body(secret, &body);
+    pq_reply reply = patch(secret, MERGE, &body);
 
     /* A refusal may quote what it refuses, so only its status is told. */
     if (reply.error.len && reply.status)
-        secret->error =
-            pq_str_format(arena, "HTTP %ld on trying to %s it%s", reply.status,
-                          secret->object ? "patch" : "create",
-                          secret->object ? "" : "; create it empty, and it will be filled");
+        secret->error = pq_str_format(arena, "HTTP %ld on trying to patch it", reply.status);
     return !reply.error.len;
 }
 
@@ -125,5 +133,5 @@ bool pq_configuration_write(pq_stored *configuration, pq_str bundle)
         pq_buf_add_byte(&body, '}');
     }
     pq_buf_add_text(&body, "]}");
-    return !send_body(configuration, &body).error.len;
+    return !patch(configuration, MERGE, &body).error.len;
 }

@@ -23,6 +23,9 @@ pq_keyring pq_secret_keyring(const pq_stored *secret);
 pq_str pq_configuration_bundle(const pq_stored *configuration);
 bool pq_configuration_has_bundle(const pq_stored *configuration, pq_str bundle); /* in each entry */
 
+/* Makes a missing Secret, empty. If another replica was quicker, `object` is what that one left. */
+bool pq_secret_create(pq_stored *secret);
+
 /* These two fail if the object has changed since it was read. */
 bool pq_secret_write(pq_stored *secret, pq_keyring ring);
 bool pq_configuration_write(pq_stored *configuration, pq_str bundle);

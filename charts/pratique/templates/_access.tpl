@@ -81,7 +81,7 @@ in any namespace, unless it is a Secret.
 {{- $configuration := dict "apiGroups" (list "admissionregistration.k8s.io") "resources" (list "validatingwebhookconfigurations") "resourceNames" (list $name) "verbs" $verbs -}}
 {{- $grants = append $grants (dict "namespace" "" "rule" $configuration) -}}
 {{- if $keepsCA -}}
-  {{- $secret := dict "apiGroups" (list "") "resources" (list "secrets") "resourceNames" (list (printf "%s-ca" $name)) "verbs" $verbs -}}
+  {{- $secret := dict "apiGroups" (list "") "resources" (list "secrets") "resourceNames" (list (printf "%s-ca" $name)) "verbs" (append $verbs "create") -}}
   {{- $grants = append $grants (dict "namespace" .Release.Namespace "rule" $secret) -}}
 {{- end -}}
 
