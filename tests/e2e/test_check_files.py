@@ -42,15 +42,6 @@ def test_a_fault_is_found_once_at_its_line_however_the_file_is_saved(tmp_path, n
     assert Checked(tmp_path, "-", stdin=content).places("deny") == [("-", line)]
 
 
-@pytest.mark.parametrize("comment", ["caf\xe9".encode("cp1252"), "\u955c\u50cf".encode("gbk")])
-def test_a_comment_in_an_old_encoding_is_only_a_warning(tmp_path, comment):
-    files = {"a.yaml": b"# " + comment + b"\n" + BAD.encode(), "values.yaml": b"a: " + comment}
-    run = check(tmp_path, files)
-    assert (run.status, run.places("deny"), run.summary["broken"]) == (1, [("a.yaml", 1 + IMAGE_LINE)], 0)
-    assert [(each["level"], each["file"], each["line"]) for each in run.problems] == [("warning", "a.yaml", 1)]
-    assert "UTF-8" in run.said_of("a.yaml")
-
-
 def test_a_named_file_is_read_whatever_its_name(tmp_path):
     assert check(tmp_path, {"pod.txt": BAD}, "pod.txt").places("deny") == [("pod.txt", IMAGE_LINE)]
 

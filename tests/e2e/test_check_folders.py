@@ -142,10 +142,11 @@ def test_a_file_with_braces_that_parses_is_judged(tmp_path):
     [
         ("a.yaml", BAD + "---\n" + manifest("web:"), 17),
         ("a.json", '{\n\t"apiVersion": "v1",\n\t"kind" "Pod"\n}\n', 3),
+        ("a.yaml", (GOOD + "# caf\xe9\n").encode("latin-1"), 9),
         ("a.yaml", GOOD.encode("utf-16") + b"\x00\xd8a\x00", 9),
         ("a.yaml", manifest("web:").encode("utf-16"), 8),
     ],
-    ids=["yaml", "json", "half a character", "utf-16"],
+    ids=["yaml", "json", "latin-1", "half a character", "utf-16"],
 )
 def test_a_broken_manifest_is_an_error_at_its_line_and_the_rest_are_judged(tmp_path, name, content, line):
     run = check(tmp_path, {name: content, "b.yaml": BAD})

@@ -1,7 +1,5 @@
 #include "base/file.h"
 
-#include "base/buf.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
@@ -76,8 +74,7 @@ static bool from_utf16(pq_arena *arena, pq_str bytes, pq_str *text)
     return whole;
 }
 
-static bool without_mark(pq_arena *arena, const char *path, pq_str bytes, pq_str *text,
-                         pq_diag *diag)
+bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *text, pq_diag *diag)
 {
     if (pq_str_has_prefix(bytes, PQ_STR("\xff\xfe")) ||
         pq_str_has_prefix(bytes, PQ_STR("\xfe\xff")))
@@ -87,48 +84,10 @@ static bool without_mark(pq_arena *arena, const char *path, pq_str bytes, pq_str
 
     bool marked = pq_str_has_prefix(bytes, PQ_STR("\xef\xbb\xbf"));
     *text = pq_str_slice(bytes, marked ? 3 : 0, bytes.len);
-    return true;
-}
-
-static size_t first_bad_byte(pq_str text)
-{
-    const char *bad = (const char *)u8_check((const uint8_t *)text.ptr, text.len);
-
-    return bad ? (size_t)(bad - text.ptr) : PQ_NOT_FOUND;
-}
-
-bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *text, pq_diag *diag)
-{
-    if (!without_mark(arena, path, bytes, text, diag))
-        return false;
-    size_t bad = first_bad_byte(*text);
-    return bad == PQ_NOT_FOUND || pq_diag_fail(diag, pq_place_in(path, *text, bad),
-                                               "byte 0x%02x is not UTF-8; save the file as UTF-8",
-                                               (unsigned char)text->ptr[bad]);
-}
-
-bool pq_file_decode_manifest(pq_arena *arena, const char *path, pq_str bytes, pq_str *text,
-                             pq_diag *diag)
-{
-    pq_buf out = {.arena = arena};
-
-    if (!without_mark(arena, path, bytes, text, diag))
-        return false;
-    size_t bad = first_bad_byte(*text);
-    if (bad == PQ_NOT_FOUND)
-        return true;
-    pq_diag_warn(diag, pq_place_in(path, *text, bad),
-                 "byte 0x%02x is not UTF-8, so kubectl replaces it and kustomize refuses the file; "
-                 "save it as UTF-8",
-                 (unsigned char)text->ptr[bad]);
-    for (size_t at = 0; at < text->len;) {
-        ucs4_t character;
-
-        at += (size_t)u8_mbtouc(&character, (const uint8_t *)text->ptr + at, text->len - at);
-        pq_buf_add_code_point(&out, character);
-    }
-    *text = pq_buf_text(&out);
-    return true;
+    const char *bad = (const char *)u8_check((const uint8_t *)text->ptr, text->len);
+    return !bad ||
+           pq_diag_fail(diag, pq_place_in(path, *text, (size_t)(bad - text->ptr)),
+                        "byte 0x%02x is not UTF-8; save the file as UTF-8", (unsigned char)*bad);
 }
 
 bool pq_file_is_document(const char *name)

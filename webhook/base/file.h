@@ -9,10 +9,6 @@ bool pq_file_read(pq_arena *arena, const char *path, pq_str *bytes, pq_diag *dia
 /* Turns a file's bytes into UTF-8 with no byte order mark. UTF-16 is known by its mark. */
 bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *text, pq_diag *diag);
 
-/* The same as kubectl does it: bytes that are not UTF-8 become U+FFFD, here with a warning. */
-bool pq_file_decode_manifest(pq_arena *arena, const char *path, pq_str bytes, pq_str *text,
-                             pq_diag *diag);
-
 /* Whether the name ends in .yaml, .yml or .json, in either case. */
 bool pq_file_is_document(const char *name);
 

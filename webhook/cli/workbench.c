@@ -20,9 +20,10 @@ static bool is_foreign(const pq_file *file)
     pq_diag ignored = {.arena = scratch};
     pq_values documents = {0};
     pq_str text;
-    bool foreign = !file->named &&
-                   pq_file_decode_manifest(scratch, file->path, file->bytes, &text, &ignored) &&
-                   pq_str_find(text, PQ_STR("pratique/v")) == PQ_NOT_FOUND &&
+
+    /* A file in an old encoding is refused, but its text can still be searched. */
+    pq_file_decode(scratch, file->path, file->bytes, &text, &ignored);
+    bool foreign = !file->named && pq_str_find(text, PQ_STR("pratique/v")) == PQ_NOT_FOUND &&
                    pq_str_find(text, PQ_STR("ValidatingAdmissionPolicy")) == PQ_NOT_FOUND &&
                    !pq_documents_read(scratch, file, &documents, &ignored);
 

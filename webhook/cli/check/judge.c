@@ -139,23 +139,10 @@ static void set_aside(pq_worker *worker, pq_tree_file *file)
         file->skip = PQ_SKIP_UNPARSED;
 }
 
-static void keep_scanner_warning(pq_hearing *hearing)
-{
-    pq_problem warning = hearing->worker->scanner.problem;
-    pq_arena *kept = hearing->worker->kept;
-
-    if (!warning.message.len)
-        return;
-    warning.place.file = pq_tree_path(kept, hearing->file);
-    warning.message = pq_str_copy(kept, warning.message);
-    PQ_PUSH(kept, hearing->result.notes, warning);
-}
-
-static void conclude(pq_hearing *hearing, pq_tree_file *file)
+static void conclude(const pq_hearing *hearing, pq_tree_file *file)
 {
     const pq_file_result *result = &hearing->result;
 
-    keep_scanner_warning(hearing);
     if (result->faults.count || result->notes.count || result->problem.message.len ||
         result->finishers.built.count || result->finishers.overrides.count)
         *pq_worker_result(hearing->worker, file) = *result;

@@ -113,7 +113,7 @@ static pq_scan_state read_and_visit(pq_scanner *scanner, const pq_scan *scan, pq
         scanner->bytes = *scan->bytes;
     else if (!pq_file_read(arena, scan->path, &scanner->bytes, diag))
         return PQ_SCAN_UNREADABLE;
-    if (!pq_file_decode_manifest(arena, scan->path, scanner->bytes, &scanner->text, diag))
+    if (!pq_file_decode(arena, scan->path, scanner->bytes, &scanner->text, diag))
         return PQ_SCAN_MALFORMED;
     if (scan->words && !holds_any(scanner->text, scan->words))
         return PQ_SCANNED;
@@ -138,7 +138,7 @@ static void run_guarded(void *context)
 
     pq_diag diag = {.arena = scanner->arenas[PQ_FOR_FILE]};
     work->state = read_and_visit(scanner, work->scan, &diag);
-    if (diag.problems.count)
+    if (work->state != PQ_SCANNED)
         scanner->problem = diag.problems.items[diag.problems.count - 1];
 }
 
