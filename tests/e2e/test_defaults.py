@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pytest
 import yaml
-from cluster import Cluster, start_cluster
+from cluster import Cluster, resource, start_cluster
 from harness import DATA, pod, pratique
 
 MANIFESTS = list(yaml.safe_load_all((DATA / "defaults.yaml").read_text()))
@@ -75,6 +75,25 @@ def test_a_manifest_gets_the_servers_defaults(cluster: Cluster, manifest: dict):
 def test_a_stored_object_stays_as_it_is(cluster: Cluster, manifest: dict):
     stored = cluster.dry_run(placed(manifest)).json
     assert differences(evaluate("object", stored), stored) == []
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        resource("defaults.example.com/v1", "Gadget", "a", "default"),
+        resource("policy/v1", "PodDisruptionBudget", "a", "default"),
+        resource("scheduling.k8s.io/v1", "PriorityClass", "a"),
+        resource("discovery.k8s.io/v1", "EndpointSlice", "a", "default", addressType="IPv4"),
+        resource("coordination.k8s.io/v1", "Lease", "a", "default"),
+        resource("v1", "LimitRange", "a", "default"),
+    ],
+    ids=lambda manifest: manifest["kind"],
+)
+def test_other_kinds_get_the_servers_metadata(cluster: Cluster, manifest: dict):
+    cluster.define("defaults.example.com/v1", "Gadget")
+    reply = cluster.dry_run(manifest)
+    assert reply.ok, reply.message
+    assert [line for line in compare(manifest, reply.json) if line.startswith(".metadata")] == []
 
 
 @functools.cache

@@ -124,6 +124,29 @@ static void fill_metadata(pq_arena *arena, const pq_value *metadata, bool has_ge
         pq_fill_int(arena, metadata, "generation", 1);
 }
 
+/* Of the kinds outside the table: every custom one does, and the built-in ones but for these. */
+static bool counts_generations(pq_str group)
+{
+    static const char *const others[] = {"",
+                                         "apiregistration.k8s.io",
+                                         "authentication.k8s.io",
+                                         "authorization.k8s.io",
+                                         "autoscaling",
+                                         "certificates.k8s.io",
+                                         "coordination.k8s.io",
+                                         "events.k8s.io",
+                                         "networking.k8s.io",
+                                         "node.k8s.io",
+                                         "resource.k8s.io",
+                                         "storage.k8s.io"};
+
+    for (size_t i = 0; i < PQ_COUNT(others); i++) {
+        if (pq_str_is(group, others[i]))
+            return false;
+    }
+    return true;
+}
+
 void pq_apply_defaults(pq_arena *arena, pq_str group, pq_str kind, const pq_value *object)
 {
     for (const kind_shape *row = kinds; row < kinds + PQ_COUNT(kinds); row++) {
@@ -133,5 +156,5 @@ void pq_apply_defaults(pq_arena *arena, pq_str group, pq_str kind, const pq_valu
             return;
         }
     }
-    fill_metadata(arena, pq_get(object, "metadata"), false);
+    fill_metadata(arena, pq_get(object, "metadata"), counts_generations(group));
 }
