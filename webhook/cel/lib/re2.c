@@ -6,7 +6,6 @@
 #include "cel/lib/text.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <unictype.h>
 
 /* Both are Go's. */
@@ -104,36 +103,58 @@ static bool read_character(reader *r, uint32_t *code)
     return true;
 }
 
-static bool is_category(pq_str name)
+/* Since Go 1.25 a name may have any case and separators. This spells it as Latin or Lu are. */
+static const char *respelled(pq_arena *arena, pq_str name)
 {
-    static const char known[] = " C Cc Cf Cn Co Cs L Ll Lm Lo Lt Lu M Mc Me Mn N Nd Nl No P Pc Pd"
-                                " Pe Pf Pi Po Ps S Sc Sk Sm So Z Zl Zp Zs Any ";
-    char word[sizeof(" Any ")];
-    return snprintf(word, sizeof(word), " %.*s ", PQ_FMT(name)) < (int)sizeof(word) &&
-           strstr(known, word);
+    pq_buf out = {.arena = arena};
+    for (size_t i = 0; i < name.len; i++) {
+        if (isalpha((unsigned char)name.ptr[i]))
+            pq_buf_add_byte(&out, (char)(out.len ? tolower(name.ptr[i]) : toupper(name.ptr[i])));
+    }
+    return pq_buf_text(&out).ptr;
+}
+
+/* PCRE2's name for a category or a script, or NULL. By a bare script it would mean more than Go. */
+static const char *property_named(pq_arena *arena, pq_str written, bool fold)
+{
+    static const char *const aliases[][2] = {
+        {"Cntrl", "Cc"}, {"Combiningmark", "M"}, {"Digit", "Nd"}, {"Punct", "P"}};
+    const char *name = respelled(arena, written);
+    for (size_t i = 0; i < PQ_COUNT(aliases); i++)
+        name = strcmp(name, aliases[i][0]) == 0 ? aliases[i][1] : name;
+    const char *category = uc_general_category_name(uc_general_category_byname(name));
+    if (strcmp(name, "Any") == 0)
+        return name;
+    /* PCRE2 does not fold the case of a property. */
+    if (category && category[0] == 'L' && is_among(category[1], fold ? "Cltu" : "C"))
+        return "L&";
+    if (category)
+        return category;
+    const uc_script_t *script = uc_script_byname(name);
+    script = script ? script : uc_script_byname(pq_str_copy(arena, written).ptr);
+    return script ? pq_str_format(arena, "sc:%s", script->name).ptr : NULL;
 }
 
 /* \pL, \p{Greek} and their negations. */
-static bool read_property(reader *r, bool negated, bool fold)
+static bool read_property(reader *r, bool negated, bool fold, bool in_class)
 {
     bool braced = skip(r, "{");
     negated ^= braced && skip(r, "^");
     pq_str name = pq_str_slice(r->rest, 0, 1);
     if (braced)
-        name = cel_text_span(&r->rest, CEL_LETTERS "_");
+        name = cel_text_span(&r->rest, CEL_LETTERS "_- ");
     else
         r->rest = pq_str_slice(r->rest, 1, r->rest.len);
-    bool known = cel_text_only(name, CEL_LETTERS "_") &&
-                 (is_category(name) || uc_script_byname(pq_str_copy(r->out->arena, name).ptr));
-    if (!known || (braced && !skip(r, "}")))
+    bool is_ascii = pq_str_equal_fold(name, PQ_STR("ASCII"));
+    bool is_assigned = pq_str_equal_fold(name, PQ_STR("Assigned"));
+    const char *property = is_assigned ? "Cn" : property_named(r->out->arena, name, fold);
+    if (!(property || is_ascii) || (braced && !skip(r, "}")))
         return refuse(r, "it has an unknown Unicode class");
 
-    /* PCRE2 does not fold the case of a property, and by a bare script it means more than Go. */
-    if (fold && (pq_str_is(name, "Lu") || pq_str_is(name, "Ll") || pq_str_is(name, "Lt")))
-        pq_buf_format(r->out, "\\%c{L&}", negated ? 'P' : 'p');
+    if (is_ascii)
+        pq_buf_format(r->out, in_class ? "[:%sascii:]" : "[[:%sascii:]]", negated ? "^" : "");
     else
-        pq_buf_format(r->out, "\\%c{%s%.*s}", negated ? 'P' : 'p',
-                      is_category(name) ? "" : "sc:", PQ_FMT(name));
+        pq_buf_format(r->out, "\\%c{%s}", negated != is_assigned ? 'P' : 'p', property);
     return true;
 }
 
@@ -164,7 +185,7 @@ static bool read_class_escape(reader *r, bool fold, bool in_class)
             return true;
         }
     }
-    return read_property(r, letter == 'P', fold);
+    return read_property(r, letter == 'P', fold, in_class);
 }
 
 /* The length of the [:name:] that comes next, or 0. The search is short, since each [: starts one.

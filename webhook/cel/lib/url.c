@@ -7,6 +7,7 @@
 
 #define UNRESERVED CEL_LETTERS CEL_DIGITS "-_.~"
 #define SUB_DELIMITERS "!$&'()*+,;="
+#define HOST_BYTES UNRESERVED SUB_DELIMITERS ":[]<>\"%"
 
 typedef struct {
     pq_str text;
@@ -82,10 +83,18 @@ static bool is_ipv6(pq_arena *arena, pq_str text)
            inet_pton(AF_INET6, pq_str_copy(arena, pq_str_slice(text, 0, zone)).ptr, &address) == 1;
 }
 
+static bool may_be_escaped(int byte, bool in_zone)
+{
+    return in_zone ? is_among((char)byte, HOST_BYTES " ") : byte >= 0x80 || byte == '%';
+}
+
 static const char *read_host(pq_arena *arena, pq_str text, url *out)
 {
-    size_t port = pq_str_find_last_byte(text, ':');
-    if (pq_str_has_prefix(text, PQ_STR("["))) {
+    size_t port = pq_str_find_last_byte(text, ':'), zone = PQ_NOT_FOUND;
+    if (pq_str_find_byte(text, '[') != PQ_NOT_FOUND) {
+        /* Go drops what stands before the address. */
+        text = pq_str_slice(text, pq_str_find_last_byte(text, '['), text.len);
+        zone = pq_str_find(text, PQ_STR("%25"));
         size_t bracket = pq_str_find_last_byte(text, ']');
         if (bracket == PQ_NOT_FOUND)
             return "missing ']' in host";
@@ -99,11 +108,11 @@ static const char *read_host(pq_arena *arena, pq_str text, url *out)
 
     for (size_t i = 0; i < text.len; i++) {
         char byte = text.ptr[i];
-        if (byte == '%' && escaped_byte(text, i) < 0x80 && escaped_byte(text, i) != '%')
+        if (byte == '%' && !may_be_escaped(escaped_byte(text, i), i >= zone))
             return pq_str_format(arena, "invalid URL escape %s",
                                  pq_str_quote(arena, pq_str_slice(text, i, i + 3)))
                 .ptr;
-        if ((unsigned char)byte < 0x80 && !is_among(byte, UNRESERVED SUB_DELIMITERS ":[]<>\"%"))
+        if ((unsigned char)byte < 0x80 && !is_among(byte, HOST_BYTES))
             return pq_str_format(arena, "invalid character %s in host name",
                                  pq_str_quote(arena, (pq_str){&byte, 1}))
                 .ptr;
