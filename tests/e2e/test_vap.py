@@ -91,6 +91,18 @@ def test_audit_annotations_and_the_audit_action_reach_the_reply(tmp_path):
         assert "refused by noted" in str(response["auditAnnotations"])
 
 
+def test_annotations_hold_no_repeated_value_and_no_ignored_error(tmp_path):
+    annotations = [{"key": "tier", "valueExpression": "string(params.data.tier)"}]
+    spec = {"paramKind": {"apiVersion": "v1", "kind": "ConfigMap"}, "auditAnnotations": annotations}
+    policies = [
+        policy("noted", "object.absent == 1", failurePolicy="Ignore", **spec),
+        binding("noted", validationActions=["Audit"], paramRef={"selector": {}, "parameterNotFoundAction": "Deny"}),
+    ]
+    facts = [config_map(name, tier=tier) for name, tier in (("a", "gold"), ("b", "tin"), ("c", "gold"))]
+    with serve(*flags_for(tmp_path, policies, facts)) as server:
+        assert server.validate(review(config_map("x")))["auditAnnotations"] == {"noted.tier": "gold, tin"}
+
+
 def test_every_failed_validation_is_reported_with_the_objects_line(tmp_path):
     validations = [{"expression": "false", "message": text} for text in ("first", "second")]
     manifest = write_yaml(tmp_path / "map.yaml", config_map("a"))

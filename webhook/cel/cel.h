@@ -19,7 +19,7 @@ typedef struct {
     /* Function tables beside the standard ones, ended by NULL; or NULL. */
     const cel_overload *const *libraries;
     /* Refuse what a ValidatingAdmissionPolicy may not hold, such as cel.bind, sort() and mixed list
-     * literals. Otherwise they are offered. */
+     * literals, and keep to the API server's cost limit. Otherwise they are offered. */
     bool kubernetes_only;
 } cel_scope;
 
@@ -51,9 +51,13 @@ struct cel_run {
     /* Counts down: about one per node, iteration and 16 bytes handled. Negative means spent. */
     int64_t budget;
     int64_t regex_ns; /* time spent in patterns so far, which the evaluator caps */
+    /* What the API server would charge for the program that is being evaluated, and for those that
+     * are finished. Only `kubernetes_only` programs are priced. */
+    uint64_t units, earlier_units;
 };
 
 #define CEL_COST_LIMIT 20000000
+#define CEL_UNIT_LIMIT 1000000  /* the API server's, for one expression */
 #define CEL_SIZE_LIMIT 100000   /* characters in an expression or a pattern */
 #define CEL_DEPTH_LIMIT 500     /* levels in an expression */
 #define CEL_REGEX_LIMIT_MS 1000 /* processor time that one run may spend in long matches */

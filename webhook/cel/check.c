@@ -31,7 +31,7 @@ static const cel_type *plain(pq_kind kind)
 static const cel_type *compound(checker *c, pq_kind kind, const cel_type *key, const cel_type *item)
 {
     cel_type *type = PQ_NEW(c->compiler->arena, cel_type);
-    *type = (cel_type){kind, key ? plain(key->kind) : NULL};
+    *type = (cel_type){kind, .key = key ? plain(key->kind) : NULL};
     if (item && item->depth < DEEPEST_TYPE) {
         type->item = item;
         type->depth = item->depth + 1;
@@ -227,6 +227,31 @@ static bool check_format(checker *c, const cel_node *call)
                        clauses == 1 ? "" : "s", list->count);
 }
 
+/* The type if it is a scalar's. Null is left out, since the API server lets it stand for others. */
+static const cel_type *scalar(const cel_type *type)
+{
+    return type && CEL_KIND(type->kind) & CEL_ORDERED ? type : NULL;
+}
+
+static bool is_named(const cel_node *call, const char *one, const char *other)
+{
+    return pq_str_is(call->name, one) || pq_str_is(call->name, other);
+}
+
+/* These types decide whether the sum of no items is 0 or 0.0. */
+static void pass_on_items(checker *c, cel_node *call, const cel_type *first)
+{
+    const cel_type *item = scalar(item_of(first));
+    if (is_named(call, "optional.of", "optional.ofNonZeroValue"))
+        call->type = compound(c, PQ_OPTIONAL, NULL, scalar(first));
+    else if (is_named(call, "first", "last"))
+        call->type = compound(c, PQ_OPTIONAL, NULL, item);
+    else if (is_named(call, "optional.unwrap", "unwrapOpt"))
+        call->type = compound(c, PQ_LIST, NULL, scalar(item_of(item_of(first))));
+    else if (item && (is_named(call, "min", "max") || is_named(call, "sum", "value")))
+        call->type = item;
+}
+
 /* The functions whose types depend on what their lists and maps hold. */
 static bool refine_call(checker *c, cel_node *call)
 {
@@ -240,8 +265,9 @@ static bool refine_call(checker *c, cel_node *call)
         return require_alike(c, call, first, is(second, PQ_MAP) ? second->key : second->item);
     if (pq_str_is(call->name, "format") && is(first, PQ_STRING) && call->count == 2)
         return check_format(c, call);
-    if (pq_str_is(call->name, "sum") && is(first, PQ_LIST) && first->item)
-        call->overloads = cel_sum_overloads(first->item->kind);
+    if (pq_str_is(call->name, "sum") && is(first, PQ_LIST) && item_of(first))
+        call->overloads = cel_sum_overloads(item_of(first)->kind);
+    pass_on_items(c, call, first);
     return true;
 }
 

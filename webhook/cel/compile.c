@@ -54,6 +54,9 @@ const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *
         !cel_fold(&compiler, root))
         return NULL;
     compiler.program->root = root;
+    compiler.program->most_units = scope->kubernetes_only ? CEL_UNIT_LIMIT : UINT64_MAX;
+    if (scope->kubernetes_only)
+        cel_set_units(root);
     return compiler.program;
 }
 

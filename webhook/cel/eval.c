@@ -3,6 +3,8 @@
 
 #include "doc/path.h"
 
+const pq_value cel_too_dear = {.kind = PQ_ERROR, .error_class = PQ_ERROR_LIMIT, .string = {"", 0}};
+
 static const pq_value *read_variable(cel_run *run, size_t slot)
 {
     return run->slots[slot] ? run->slots[slot] : run->resolve(run, slot);
@@ -23,11 +25,17 @@ static inline const pq_value *operands(cel_frame *frame, const cel_node *node,
                                        const pq_value **values)
 {
     const pq_value *error = NULL;
+    uint64_t units = 0;
     for (size_t i = 0; i < node->count; i++) {
         values[i] = operand(frame, node->args[i]);
-        if (values[i]->kind == PQ_ERROR)
+        if (values[i]->kind == PQ_ERROR) {
+            units = error ? units : frame->run->units;
             error = cel_worse(error, values[i]);
+        }
     }
+    /* The API server may stop at the first. */
+    if (error && error != &cel_too_dear)
+        frame->run->units = units;
     return error;
 }
 
@@ -55,6 +63,18 @@ static inline bool accepts(const cel_overload *overload, const pq_value *const a
            args[0]->opaque.type == overload->opaque;
 }
 
+static inline bool can_afford(cel_frame *frame, const cel_node *node, const pq_value *const args[])
+{
+    if (!node->meter)
+        return true;
+    uint64_t units = node->meter(node, args);
+    frame->run->units += units;
+    if (frame->run->units > frame->most_units)
+        return false;
+    cel_charge(frame->run, units / 2); /* for measuring */
+    return true;
+}
+
 static const pq_value *call(cel_frame *frame, const cel_node *node)
 {
     const pq_value *args[CEL_MAX_ARGS + 1] = {0};
@@ -65,7 +85,8 @@ static const pq_value *call(cel_frame *frame, const cel_node *node)
         return cel_over_budget(frame->run);
     for (const cel_overload *const *overload = node->overloads; *overload; overload++) {
         if (accepts(*overload, args, node->count))
-            return (*overload)->call(frame->run, args);
+            return can_afford(frame, node, args) ? (*overload)->call(frame->run, args)
+                                                 : &cel_too_dear;
     }
     return no_overload(frame->run, node, args);
 }
@@ -78,11 +99,14 @@ static const pq_value *equality(cel_frame *frame, const cel_node *node)
     if (left->kind == PQ_ERROR)
         return left;
 
+    const pq_value *const sides[CEL_MAX_ARGS] = {left, right};
     bool wanted = node->op == CEL_OP_EQUAL;
     /* Kubernetes' own types fail on ==, and only there, when the other side has another type. */
     if (left->kind == PQ_OPAQUE && wanted && right->kind != PQ_NULL &&
         !(right->kind == PQ_OPAQUE && right->opaque.type == left->opaque.type))
-        return no_overload(frame->run, node, (const pq_value *const[]){left, right});
+        return no_overload(frame->run, node, sides);
+    if (!can_afford(frame, node, sides))
+        return &cel_too_dear;
     bool equal = pq_equal_within(left, right, &frame->run->budget);
     return frame->run->budget < 0 ? cel_over_budget(frame->run) : pq_bool(equal == wanted);
 }
@@ -168,6 +192,7 @@ const pq_value *cel_eval_node(cel_frame *frame, const cel_node *node)
 {
     /* Only loops and functions can run long, and they look at what is left. */
     frame->run->budget--;
+    frame->run->units += node->units;
     switch (node->op) {
     case CEL_OP_CONSTANT:
         return node->value;
@@ -223,12 +248,22 @@ const pq_value *cel_eval_node(cel_frame *frame, const cel_node *node)
 const pq_value *cel_eval(cel_run *run, const cel_program *program)
 {
     const pq_value *few_locals[16];
-    cel_frame frame = {run, few_locals};
+    cel_frame frame = {run, few_locals, program->most_units};
     if (program->local_count > PQ_COUNT(few_locals))
         frame.locals = PQ_NEW_ARRAY(run->arena, const pq_value *, program->local_count);
 
+    /* A variable is an expression of its own, with its own limit. */
+    uint64_t outer_units = run->units;
+    run->units = 0;
     const pq_value *result = cel_eval_node(&frame, program->root);
+    bool is_too_dear = result == &cel_too_dear || run->units > frame.most_units;
+    run->earlier_units += is_too_dear ? frame.most_units : run->units;
+    run->units = outer_units;
+
     if (run->budget < 0)
         return cel_over_budget(run);
+    if (is_too_dear)
+        return cel_fail(run, "it is over Kubernetes' cost limit of %d for one expression",
+                        CEL_UNIT_LIMIT);
     return result->kind == PQ_ERROR ? cel_finish_error(run->arena, result) : result;
 }

@@ -7,7 +7,11 @@
 typedef struct {
     cel_run *run;
     const pq_value **locals;
+    uint64_t most_units;
 } cel_frame;
+
+/* Ends an expression that is past `most_units`. */
+extern const pq_value cel_too_dear;
 
 const pq_value *cel_eval_node(cel_frame *frame, const cel_node *node);
 

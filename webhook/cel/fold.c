@@ -57,6 +57,7 @@ static bool prepare_argument(folder *f, cel_node *call)
         return true;
     cel_node *argument = call->args[1];
     const pq_value *prepared = call->overloads[0]->prepare(f->compiler->arena, argument->value);
+    argument->name = pq_text(argument->value);
     if (prepared->kind != PQ_ERROR)
         argument->value = prepared;
     else if (argument->literal)
@@ -64,12 +65,30 @@ static bool prepare_argument(folder *f, cel_node *call)
     return true;
 }
 
+static void become_constant(cel_node *node, const pq_value *value)
+{
+    node->literal = converts_a_literal(node);
+    node->op = CEL_OP_CONSTANT;
+    node->value = value;
+    node->count = 0;
+}
+
+/* The API server takes x in [] for false without evaluating x, which may have failed. */
+static bool searches_nothing(const cel_node *node)
+{
+    return node->op == CEL_OP_CALL && pq_str_is(node->name, "in") &&
+           node->args[1]->op == CEL_OP_LIST && node->args[1]->count == 0;
+}
+
 static bool fold(folder *f, cel_node *node)
 {
+    bool is_false = searches_nothing(node);
     for (size_t i = 0; i < node->count; i++) {
         if (!fold(f, node->args[i]))
             return false;
     }
+    if (is_false)
+        become_constant(node, &pq_false_value);
     if (node->op == CEL_OP_CALL && !prepare_argument(f, node))
         return false;
     if (!is_foldable(node) || f->run.budget < 0)
@@ -78,12 +97,9 @@ static bool fold(folder *f, cel_node *node)
     const pq_value *value = cel_eval_node(&(cel_frame){&f->run}, node);
     if (value->kind == PQ_ERROR)
         return may_fail_later(f, node, value);
-    if (parse_members(&f->run, value)) {
-        node->literal = converts_a_literal(node);
-        node->op = CEL_OP_CONSTANT;
-        node->value = value;
-        node->count = 0;
-    }
+    /* As a constant, a selected optional would start a chain of its own. */
+    if (!(cel_selects(node) && value->kind == PQ_OPTIONAL) && parse_members(&f->run, value))
+        become_constant(node, value);
     return true;
 }
 

@@ -6,6 +6,7 @@ typedef struct {
     const pq_value *const *items; /* of a list */
     const pq_entry *entries;      /* of a map */
     size_t count;
+    bool is_map;
 } range;
 
 /* Returns an error, or NULL. */
@@ -19,14 +20,15 @@ static const pq_value *open_range(cel_frame *frame, const cel_node *loop, range 
     else
         return cel_wrong_type(frame->run, subject, "a list or a map");
     members->count = pq_count(subject);
+    members->is_map = subject->kind == PQ_MAP;
     return NULL;
 }
 
-/* Binds the loop's names to member `i`. False when the budget is spent. */
+/* Binds the loop's names to member `i`. False when a limit is passed. */
 static inline bool enter(cel_frame *frame, const cel_node *loop, const range *members, size_t i)
 {
     const pq_value **locals = frame->locals + loop->slot;
-    if (members->entries) {
+    if (members->is_map) {
         locals[loop->pair] = members->entries[i].value;
         locals[0] = members->entries[i].key;
     } else {
@@ -34,7 +36,12 @@ static inline bool enter(cel_frame *frame, const cel_node *loop, const range *me
         if (loop->pair)
             locals[0] = cel_int(frame->run, (int64_t)i);
     }
-    return cel_charge(frame->run, 1);
+    return cel_charge(frame->run, 1) && frame->run->units <= frame->most_units;
+}
+
+static const pq_value *passed_limit(cel_run *run)
+{
+    return run->budget < 0 ? cel_over_budget(run) : &cel_too_dear;
 }
 
 const pq_value *cel_eval_quantifier(cel_frame *frame, const cel_node *node)
@@ -44,7 +51,7 @@ const pq_value *cel_eval_quantifier(cel_frame *frame, const cel_node *node)
     bool decisive = node->op == CEL_OP_EXISTS;
     for (size_t i = 0; i < members.count; i++) {
         if (!enter(frame, node, &members, i))
-            return cel_over_budget(frame->run);
+            return passed_limit(frame->run);
         if (cel_settles(frame->run, cel_eval_node(frame, node->args[1]), decisive, &result))
             break;
     }
@@ -66,6 +73,7 @@ static const pq_value *gather(cel_frame *frame, const cel_node *loop, const pq_v
     switch (loop->op) {
     case CEL_OP_EXISTS_ONE:
         so_far->matches += pq_is_true(value);
+        run->units += pq_is_true(value) ? 2 : 0; /* for counting it */
         return value->kind == PQ_BOOL ? NULL : cel_wrong_type(run, value, "a bool");
     case CEL_OP_TO_LIST:
         PQ_PUSH(run->arena, so_far->items, value);
@@ -107,7 +115,7 @@ const pq_value *cel_eval_transform(cel_frame *frame, const cel_node *node)
     const pq_value *error = open_range(frame, node, &members);
     for (size_t i = 0; i < members.count && !error; i++) {
         if (!enter(frame, node, &members, i))
-            return cel_over_budget(frame->run);
+            return passed_limit(frame->run);
         const pq_value *wanted =
             node->count == 3 ? cel_eval_node(frame, node->args[2]) : &pq_true_value;
         if (wanted->kind != PQ_BOOL)

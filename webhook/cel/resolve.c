@@ -85,6 +85,7 @@ static bool become_variable(cel_compiler *compiler, cel_node *node, size_t slot)
         node->count = 1;
         return cel_find_overloads(compiler, node);
     }
+    node->is_field = node->op != CEL_OP_NAME && compiler->scope->kubernetes_only;
     node->op = CEL_OP_VARIABLE;
     node->slot = slot;
     node->count = 0;

@@ -54,6 +54,8 @@ const pq_value *cel_finish_error(pq_arena *arena, const pq_value *value)
         pq_buf_format(&out, " (its size is %zu)", pq_count(container));
     else if (container->kind == PQ_NULL)
         pq_buf_add_text(&out, " (it is null, not a map)");
+    else if (container->kind == PQ_OPTIONAL)
+        pq_buf_add_text(&out, " (it is an optional; open it with orValue() or optMap())");
     else if (container->kind != PQ_MAP)
         pq_buf_format(&out, " (its type is %s, not map)", pq_type_name(container));
     return pq_error(arena, PQ_ERROR_PLAIN, pq_buf_text(&out));
@@ -98,24 +100,44 @@ static const pq_value *absent(cel_run *run, chain *so_far, const pq_value *paren
 
 static const pq_value *follow(cel_frame *frame, const cel_node *node, chain *so_far);
 
-/* Evaluates a node, and takes the content out of an optional. */
-static inline const pq_value *unwrap(cel_frame *frame, const cel_node *node, chain *so_far)
+static inline const pq_value *content_of(const pq_value *value, chain *so_far)
 {
-    bool selects = node->op == CEL_OP_SELECT || node->op == CEL_OP_INDEX;
-    const pq_value *value = selects ? follow(frame, node, so_far) : cel_eval_node(frame, node);
     if (value->kind != PQ_OPTIONAL || so_far->state != PLAIN)
         return value;
     so_far->state = value->optional.value ? PRESENT : ABSENT;
     return value->optional.value ? value->optional.value : value;
 }
 
+/* Evaluates a node, and takes the content out of an optional. */
+static inline const pq_value *unwrap(cel_frame *frame, const cel_node *node, chain *so_far)
+{
+    return content_of(cel_selects(node) ? follow(frame, node, so_far) : cel_eval_node(frame, node),
+                      so_far);
+}
+
+/* The API server opens an optional only where a chain starts. One that a field holds has no keys.
+ */
+static inline const pq_value *container_of(cel_frame *frame, const cel_node *node, chain *so_far)
+{
+    if (cel_selects(node))
+        return follow(frame, node, so_far);
+    const pq_value *value = cel_eval_node(frame, node);
+    return node->is_field ? value : content_of(value, so_far);
+}
+
 static const pq_value *follow(cel_frame *frame, const cel_node *node, chain *so_far)
 {
     cel_run *run = frame->run;
     run->budget--;
-    const pq_value *container = unwrap(frame, node->args[0], so_far);
-    const pq_value *key =
-        node->op == CEL_OP_SELECT ? node->value : cel_eval_node(frame, node->args[1]);
+    const pq_value *container = container_of(frame, node->args[0], so_far);
+    const pq_value *key = node->value;
+    if (node->op == CEL_OP_INDEX) {
+        uint64_t units = run->units;
+        key = cel_eval_node(frame, node->args[1]);
+        /* The API server would not have come to the key. */
+        if ((so_far->state == ABSENT || container->kind == PQ_ERROR) && key != &cel_too_dear)
+            run->units = units;
+    }
     if (container->kind == PQ_ERROR)
         return key->kind == PQ_ERROR ? cel_worse(container, key) : container;
     /* Past a none the key only serves the path, so its own failure does not count. */
@@ -127,6 +149,7 @@ static const pq_value *follow(cel_frame *frame, const cel_node *node, chain *so_
     if (node->optional)
         so_far->state = PRESENT;
     const pq_value *found = look_up(run, container, key);
+    run->units += found || so_far->state == PLAIN;
     if (found)
         return found;
     if (so_far->state == PLAIN)

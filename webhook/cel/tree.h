@@ -39,32 +39,40 @@ typedef enum {
 typedef struct cel_type cel_type;
 struct cel_type {
     pq_kind kind;
+    int depth;
     const cel_type *key;  /* of a map */
     const cel_type *item; /* of a list, a map or an optional */
-    int depth;
 };
 
 typedef struct cel_node cel_node;
+
+/* The API server's cost of a call that depends on its values. */
+typedef uint64_t cel_meter(const cel_node *call, const pq_value *const args[]);
+
 struct cel_node {
     cel_op op;
     bool optional;   /* a selection written .? or [?] */
     bool if_present; /* a list's item or a map's value marked with ? */
     bool method;     /* a call written receiver.name() */
+    bool is_field;   /* a variable that the API server reads as a field of `variables` */
     bool pair;       /* a loop that binds a key or index to `slot`, and the value to the next */
     cel_node **args;
     size_t count;
     const pq_value *value;
     size_t slot;
     const cel_overload *const *overloads; /* ended by NULL */
-    pq_str name;
+    pq_str name; /* also the text of a constant that was prepared for its call */
     const cel_type *type;
-    uint32_t offset; /* where a mistake is shown */
+    cel_meter *meter; /* may be NULL */
+    uint32_t units;   /* the API server's cost of the node itself */
+    uint32_t offset;  /* where a mistake is shown */
     uint16_t height;
     bool literal; /* a constant as written or merely converted, not a computed one */
 };
 
 struct cel_program {
     const cel_node *root;
+    uint64_t most_units;
     size_t local_count;
     PQ_VECTOR(size_t) slots_read;
 };
@@ -92,11 +100,17 @@ static inline bool cel_binds(const cel_node *node)
     return node->op >= CEL_OP_BIND;
 }
 
+static inline bool cel_selects(const cel_node *node)
+{
+    return node->op == CEL_OP_SELECT || node->op == CEL_OP_INDEX;
+}
+
 /* The stages, in order. The later ones change the tree in place. */
 cel_node *cel_parse(cel_compiler *compiler);
 bool cel_resolve(cel_compiler *compiler, cel_node *node);
 bool cel_check(cel_compiler *compiler, cel_node *root);
 bool cel_fold(cel_compiler *compiler, cel_node *root);
+void cel_set_units(cel_node *node);
 
 /* Rewrites a call of a macro as its own kind of node, and gives the names that it binds for its
  * body. Any other call is left alone. False on a mistake. */

@@ -7,6 +7,10 @@
 #define LONGEST_ANNOTATION ((size_t)10 * 1024)
 #define LONGEST_ANNOTATION_KEY 63
 
+/* The API server's cost limits for one binding and parameter. */
+#define CONDITION_UNITS 2500000
+#define BINDING_UNITS 10000000
+
 /* The API server runs no policy on these, so that none can lock its owner out. */
 static bool is_exempt(const pq_request *request)
 {
@@ -57,13 +61,20 @@ static pq_str annotation_key(pq_arena *arena, pq_str policy, pq_str name)
     return key;
 }
 
+static bool lists_value(pq_arena *arena, pq_str values, pq_str value)
+{
+    return pq_str_find(pq_str_format(arena, ", %.*s, ", PQ_FMT(values)),
+                       pq_str_format(arena, ", %.*s, ", PQ_FMT(value))) != PQ_NOT_FOUND;
+}
+
 static void add_annotation(pq_decision *decision, pq_str key, pq_str value)
 {
     for (size_t i = 0; i < decision->verdict.annotations.count; i++) {
         pq_audit_annotation *earlier = &decision->verdict.annotations.items[i];
         if (!pq_str_equal(earlier->key, key))
             continue;
-        if (!pq_str_equal(earlier->value, value) && earlier->value.len < LONGEST_ANNOTATION)
+        if (earlier->value.len < LONGEST_ANNOTATION &&
+            !lists_value(decision->arena, earlier->value, value))
             earlier->value =
                 pq_str_format(decision->arena, "%.*s, %.*s", PQ_FMT(earlier->value), PQ_FMT(value));
         return;
@@ -118,6 +129,72 @@ void pq_annotate_audited_failures(pq_decision *decision)
                    pq_buf_text(&decision->audited_failures));
 }
 
+static bool may_go_on(const pq_run *run)
+{
+    return !pq_run_is_spent(run) && run->cel.earlier_units <= BINDING_UNITS;
+}
+
+/* Ends a group of expressions that share a limit. Past it the API server forgets what it has found
+ * since `first`, and has only this error. */
+static bool was_affordable(pq_run *run, pq_action action, size_t first, const char *group,
+                           unsigned limit)
+{
+    uint64_t units = run->cel.earlier_units;
+
+    run->cel.earlier_units = 0;
+    if (units <= limit)
+        return true;
+    run->violations.count = first;
+    run->rule = NULL;
+    run->why_not = NULL;
+    pq_run_report_error(
+        run, action, group,
+        pq_error(run->cel.arena, PQ_ERROR_PLAIN,
+                 pq_str_format(run->cel.arena,
+                               "together they are over Kubernetes' cost limit of %u", limit)));
+    return false;
+}
+
+static bool conditions_hold(pq_run *run, pq_action action)
+{
+    size_t first = run->violations.count;
+
+    /* The API server gives match conditions no namespace. */
+    run->cel.slots[PQ_SLOT_NAMESPACE] = &pq_null_value;
+    bool hold = pq_run_conditions_hold(run, action);
+    run->cel.slots[PQ_SLOT_NAMESPACE] = NULL;
+    return was_affordable(run, action, first, "the match conditions", CONDITION_UNITS) && hold;
+}
+
+static bool validate_all(pq_run *run, pq_action action)
+{
+    const pq_policy *policy = run->policy;
+    size_t first = run->violations.count;
+
+    for (size_t i = 0; i < policy->rules.count && may_go_on(run); i++) {
+        run->rule = &policy->rules.items[i];
+        validate(run, action);
+    }
+    pq_run_end(run, action);
+    return was_affordable(run, action, first, "the validations", BINDING_UNITS);
+}
+
+static void annotate_all(pq_run *run, const pq_value *params)
+{
+    const pq_named_expressions *annotations = &run->policy->audit_annotations;
+
+    /* The API server evaluates the variables again for these, and with no authorizer. */
+    if (run->policy->uses_authorizer) {
+        pq_run_begin(run);
+        run->cel.slots[PQ_SLOT_PARAMS] = params;
+        run->cel.slots[PQ_SLOT_AUTHORIZER] = run->cel.slots[PQ_SLOT_REQUEST_RESOURCE] =
+            pq_error(run->cel.arena, PQ_ERROR_PLAIN,
+                     PQ_STR("Kubernetes gives audit annotations no authorizer"));
+    }
+    for (size_t i = 0; i < annotations->count && !pq_run_is_spent(run); i++)
+        annotate(run, &annotations->items[i]);
+}
+
 static void run_with_params(pq_run *run, const pq_binding *binding, const pq_value *params)
 {
     const pq_policy *policy = run->policy;
@@ -126,22 +203,15 @@ static void run_with_params(pq_run *run, const pq_binding *binding, const pq_val
 
     pq_run_begin(run);
     run->cel.slots[PQ_SLOT_PARAMS] = params;
-    /* The API server gives match conditions no namespace. */
-    run->cel.slots[PQ_SLOT_NAMESPACE] = &pq_null_value;
-    bool applies = pq_run_conditions_hold(run, action);
-    run->cel.slots[PQ_SLOT_NAMESPACE] = NULL;
+    bool annotates = conditions_hold(run, action) && validate_all(run, action);
 
-    if (applies) {
-        for (size_t i = 0; i < policy->rules.count && !pq_run_is_spent(run); i++) {
-            run->rule = &policy->rules.items[i];
-            validate(run, action);
-        }
-        pq_run_end(run, action);
+    for (size_t i = first; binding->audits && i < run->violations.count; i++) {
+        const pq_finding *finding = &run->violations.items[i].finding;
+        if (!(finding->is_error && policy->ignores_errors))
+            note_audited_failure(run->decision, binding, finding);
     }
-    for (size_t i = first; binding->audits && i < run->violations.count; i++)
-        note_audited_failure(run->decision, binding, &run->violations.items[i].finding);
-    for (size_t i = 0; applies && !pq_run_is_spent(run) && i < policy->audit_annotations.count; i++)
-        annotate(run, &policy->audit_annotations.items[i]);
+    if (annotates && !pq_run_is_spent(run) && policy->audit_annotations.count > 0)
+        annotate_all(run, params);
 }
 
 static void run_binding(pq_run *run, const pq_binding *binding)

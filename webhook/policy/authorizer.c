@@ -2,6 +2,9 @@
 
 #include "doc/json.h"
 
+/* The API server's cost of a check, which leaves room for two in an expression. */
+#define CHECK_UNITS 350000
+
 typedef enum {
     GROUP,
     RESOURCE,
@@ -147,6 +150,7 @@ static const pq_value *check_access(cel_run *run, const pq_value *const args[])
     /* Each is a call to the API server, so a loop of them must run out of budget soon. */
     if (!cel_charge(run, CEL_COST_LIMIT / 32))
         return cel_over_budget(run);
+    run->units += CHECK_UNITS - 1; /* the call itself was one */
     const pq_value *reply = check->review(run, review_body(run->arena, check, args[1]->string));
     if (reply->kind == PQ_ERROR)
         return reply;
