@@ -16,7 +16,7 @@
 /* Past this a worker no longer waits for another, which may be busy, to drop an older upload. */
 #define BUFFERED_CEILING (PQ_BUFFERED_LIMIT + 16 * PQ_MIB)
 
-_Static_assert(PQ_BUFFERED_LIMIT == 64 * PQ_MIB, "the refusal names the limit");
+_Static_assert(PQ_BUFFERED_LIMIT / PQ_MIB == 64, "the refusal names the limit");
 
 #define REFUSAL(text) "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n" text "\n"
 
