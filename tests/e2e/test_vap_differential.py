@@ -1,4 +1,4 @@
-"""Whole policies that turn on variables and cost limits get the same verdict from pratique and a real API server."""
+"""Variables, the authorizer and cost limits give the same verdicts in pratique and in a real API server."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -75,6 +75,7 @@ def judges(cluster: Cluster, tmp_path: Path):
 
 RUNAWAY = "object.a.split('').all(x, object.b.split('').all(y, x != y))"
 ASK = "authorizer.path('/healthz').check('get').allowed()"
+AS_ACCOUNT = "!authorizer.serviceAccount('{}', '{}').path('/').check('get').errored()"
 CASES = {
     "an optional in a variable has no keys": (
         {"variables": named(m="object.?map"), "validations": expressions("variables.m[?'k'].orValue('') == 'v'")},
@@ -107,6 +108,13 @@ CASES = {
     "and share it": ({"matchConditions": named(a=DEAR, b=DEAR, c=DEAR), "validations": expressions("true")}, False),
     "two access checks fit": ({"validations": expressions(f"[{ASK}, {ASK}].size() > 0")}, True),
     "three do not": ({"validations": expressions(f"[{ASK}, {ASK}, {ASK}].size() > 0")}, False),
+    "a selector that cannot be parsed is no error": (
+        {"validations": expressions("!authorizer.requestResource.labelSelector('a b c').check('list').errored()")},
+        True,
+    ),
+    "an account's name may have dots": ({"validations": expressions(AS_ACCOUNT.format("a", "b.c"))}, True),
+    "its namespace may not": ({"validations": expressions(AS_ACCOUNT.format("a.b", "c"))}, False),
+    "no part of it may start with a dash": ({"validations": expressions(AS_ACCOUNT.format("a", "b.-c"))}, False),
     "annotations have no authorizer": (
         {
             "variables": named(may=ASK),

@@ -88,6 +88,24 @@ NARROWER(with_name, NAME)
 NARROWER(with_field_selector, FIELD_SELECTOR)
 NARROWER(with_label_selector, LABEL_SELECTOR)
 
+static bool is_label(pq_arena *arena, pq_str text)
+{
+    const char *bytes = pq_str_copy(arena, text).ptr;
+    return text.len > 0 && strspn(bytes, "abcdefghijklmnopqrstuvwxyz0123456789-") == text.len &&
+           bytes[0] != '-' && bytes[text.len - 1] != '-';
+}
+
+static bool is_subdomain(pq_arena *arena, pq_str text)
+{
+    pq_str label;
+    for (bool more = true; more;) {
+        more = pq_str_cut(text, '.', &label, &text);
+        if (!is_label(arena, label))
+            return false;
+    }
+    return true;
+}
+
 static const pq_value *as_service_account(cel_run *run, const pq_value *const args[])
 {
     pq_arena *arena = run->arena;
@@ -95,11 +113,10 @@ static const pq_value *as_service_account(cel_run *run, const pq_value *const ar
     pq_str namespace = args[1]->string, name = args[2]->string;
     const pq_value **groups = PQ_NEW_ARRAY(arena, const pq_value *, 2);
 
-    for (size_t i = 1; i <= 2; i++) {
-        const char *part = pq_str_copy(arena, args[i]->string).ptr;
-        if (!*part || strspn(part, "abcdefghijklmnopqrstuvwxyz0123456789-.") < args[i]->string.len)
-            return cel_fail(run, "invalid service account %s", i == 1 ? "namespace" : "name");
-    }
+    if (namespace.len > 63 || !is_label(arena, namespace))
+        return cel_fail(run, "invalid service account namespace");
+    if (name.len > 253 || !is_subdomain(arena, name))
+        return cel_fail(run, "invalid service account name");
     groups[0] = pq_string(arena, PQ_STR("system:serviceaccounts"));
     groups[1] =
         pq_string(arena, pq_str_format(arena, "system:serviceaccounts:%.*s", PQ_FMT(namespace)));
@@ -142,6 +159,16 @@ static pq_str review_body(pq_arena *arena, const access_check *check, pq_str ver
     return pq_buf_text(&out);
 }
 
+/* A review ends this with the selectors that it could not parse. To a policy those are no error. */
+static pq_str evaluation_error(const pq_value *review)
+{
+    pq_str text = pq_text(pq_dig(review, "status.evaluationError"));
+
+    if (pq_str_has_prefix(text, PQ_STR("spec.resourceAttributes.")))
+        return PQ_STR("");
+    return pq_str_slice(text, 0, pq_str_find(text, PQ_STR("; spec.resourceAttributes.")));
+}
+
 /* As in Kubernetes, a review that fails is a decision that is errored and not allowed. */
 static const pq_value *check_access(cel_run *run, const pq_value *const args[])
 {
@@ -158,8 +185,7 @@ static const pq_value *check_access(cel_run *run, const pq_value *const args[])
     access_decision *decision = PQ_NEW(run->arena, access_decision);
     decision->allowed = pq_is_true(pq_dig(reply, "status.allowed"));
     decision->reason = pq_text(pq_dig(reply, "status.reason"));
-    decision->error =
-        pq_text(reply->kind == PQ_STRING ? reply : pq_dig(reply, "status.evaluationError"));
+    decision->error = reply->kind == PQ_STRING ? reply->string : evaluation_error(reply);
     return pq_opaque(run->arena, &decision_type, decision);
 }
 
