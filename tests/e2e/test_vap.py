@@ -56,6 +56,27 @@ def test_serve_agrees_with_the_api_server(name, tmp_path):
             assert_verdict(case, denials, response.get("warnings", []))
 
 
+@pytest.mark.parametrize("among_policies", [False, True])
+def test_a_parameter_in_a_file_gets_the_servers_defaults(tmp_path, among_policies):
+    secret = resource("v1", "Secret", "limits", "default", stringData={"a": "b"})
+    documents = [
+        policy(
+            "p", "params.data.a != 'Yg==' || params.type != 'Opaque'", paramKind={"apiVersion": "v1", "kind": "Secret"}
+        ),
+        binding("p", paramRef={"name": "limits", "parameterNotFoundAction": "Allow"}),
+    ]
+    flags = flags_for(tmp_path, [*documents, secret]) if among_policies else flags_for(tmp_path, documents, [secret])
+    assert messages(check(flags, config_map("a")), "deny") == ["refused by p"]
+
+
+def test_a_namespace_in_a_fact_file_is_selected_by_its_name_label(tmp_path):
+    selector = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "shop"}}}
+    namespaces = [resource("v1", "Namespace", name) for name in ("shop", "other")]
+    flags = flags_for(tmp_path, [policy("p", "false"), binding("p", matchResources=selector)], namespaces)
+    assert messages(check(flags, config_map("a", "shop")), "deny") == ["refused by p"]
+    assert check(flags, config_map("a", "other")) == []
+
+
 def test_the_first_failed_validation_gives_the_reason_and_the_code(tmp_path):
     codes = {"Unauthorized": 401, "Forbidden": 403, "RequestEntityTooLarge": 413, "Invalid": 422}
     validations = [{"expression": f"!has(object.data.{reason})", "reason": reason} for reason in codes]

@@ -2,6 +2,7 @@
 
 #include "doc/edit.h"
 #include "engine/defaults/shapes.h"
+#include "policy/model.h"
 
 #define RBAC "rbac.authorization.k8s.io"
 
@@ -157,4 +158,16 @@ void pq_apply_defaults(pq_arena *arena, pq_str group, pq_str kind, const pq_valu
         }
     }
     fill_metadata(arena, pq_get(object, "metadata"), counts_generations(group));
+}
+
+const pq_value *pq_as_stored(pq_arena *arena, const pq_value *object)
+{
+    pq_str group, version;
+
+    if (pq_dig(object, "metadata.uid"))
+        return object;
+    const pq_value *copy = pq_value_copy(arena, object);
+    pq_split_api_version(pq_text(pq_get(copy, "apiVersion")), &group, &version);
+    pq_apply_defaults(arena, group, pq_text(pq_get(copy, "kind")), copy);
+    return copy;
 }

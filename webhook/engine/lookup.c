@@ -1,5 +1,6 @@
 /* Finds facts, namespaces and parameters in the snapshot, and asks the oracle for what it lacks. */
 #include "doc/json.h"
+#include "engine/defaults.h"
 #include "engine/kinds.h"
 #include "engine/match.h"
 #include "engine/run.h"
@@ -124,6 +125,16 @@ static void search_table(param_search *search, const pq_value *objects)
     consider(search, placed ? placed : pq_map_get(objects, name));
 }
 
+static void search_policy_files(param_search *search, const pq_policy_set *set,
+                                const pq_source *source)
+{
+    for (size_t i = 0; i < set->param_objects.count; i++)
+        if (pq_source_holds(source, set->param_objects.items[i]))
+            consider(search, set->param_objects.items[i]);
+    for (size_t i = 0; i < search->found.count; i++)
+        search->found.items[i] = pq_as_stored(search->arena, search->found.items[i]);
+}
+
 static const char *scope_problem(pq_scope scope, const pq_binding *binding, pq_str namespace)
 {
     if (scope == PQ_CLUSTER_SCOPE && binding->param_namespace.len)
@@ -151,9 +162,8 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
         return pq_error(decision->arena, PQ_ERROR_PLAIN, pq_str_of(problem));
 
     search_table(&search, pq_fact_table_objects(table));
-    for (size_t i = 0, listed = search.found.count; !listed && i < set->param_objects.count; i++)
-        if (pq_source_holds(source, set->param_objects.items[i]))
-            consider(&search, set->param_objects.items[i]);
+    if (search.found.count == 0)
+        search_policy_files(&search, set, source);
 
     pq_str failure = pq_fact_table_reason(table);
     if (search.found.count == 0 && decision->context->oracle) {

@@ -1,6 +1,7 @@
 #include "engine/snapshot.h"
 
 #include "doc/edit.h"
+#include "engine/defaults.h"
 #include "engine/kinds.h"
 #include "policy/set.h"
 
@@ -146,6 +147,15 @@ bool pq_source_holds(const pq_source *source, const pq_value *object)
             pq_str_equal(pq_text(pq_dig(object, "metadata.name")), source->name));
 }
 
+static pq_fact_object *fact_from_file(const pq_source *source, const pq_value *object)
+{
+    pq_arena *scratch = pq_arena_new(0);
+    pq_fact_object *fact = pq_fact_object_new(source, pq_as_stored(scratch, object));
+
+    pq_arena_free(scratch);
+    return fact;
+}
+
 /* The objects of `base`, which may be NULL, then those of `added` that the source holds. */
 static pq_fact_table *extend(pq_fact_table *base, const pq_source *source, const pq_values *added)
 {
@@ -156,7 +166,7 @@ static pq_fact_table *extend(pq_fact_table *base, const pq_source *source, const
         objects[i] = base->objects[i];
     for (size_t i = 0; i < offered; i++)
         if (pq_source_holds(source, added->items[i]))
-            objects[count++] = pq_fact_object_new(source, added->items[i]);
+            objects[count++] = fact_from_file(source, added->items[i]);
 
     pq_fact_table *table =
         base && count == kept
