@@ -60,6 +60,7 @@ cel_decimal cel_decimal_rescale(pq_arena *arena, cel_decimal number, int64_t exp
         return cel_decimal_of(old, exponent, number.negative);
     if (exponent < number.exponent) {
         size_t len = old.len + (size_t)(number.exponent - exponent);
+        // NOLINTNEXTLINE(bugprone-suspicious-memset-usage): the digit is meant.
         char *digits = memset(pq_arena_alloc(arena, len), '0', len);
         return cel_decimal_of((pq_str){memcpy(digits, old.ptr, old.len), len}, exponent,
                               number.negative);

@@ -268,7 +268,7 @@ static const pq_value *part_of(cel_run *run, const pq_value *const args[], part 
                                    [MINUTES] = 60 * SECOND,
                                    [SECONDS] = SECOND,
                                    [MILLISECONDS] = 1000000};
-    if (args[0]->kind == PQ_DURATION)
+    if (args[0]->kind == PQ_DURATION && wanted >= HOURS)
         return cel_int(run, args[0]->integer / unit[wanted]);
 
     int64_t seconds = args[0]->timestamp.seconds, offset = 0;
