@@ -6,9 +6,11 @@
 #define LONGEST_NUMBER 63 /* cJSON reads no more of one */
 #define NO_SPAN UINT32_MAX
 #define FAILED SIZE_MAX
+#define LIKELY(condition) __builtin_expect((condition), 1)
 
 /* Each step takes an offset and returns the next, or FAILED with the error filled in. */
-static size_t fail(pq_json_error *error, pq_str text, size_t at, const char *reason)
+__attribute__((cold)) static size_t fail(pq_json_error *error, pq_str text, size_t at,
+                                         const char *reason)
 {
     *error = (pq_json_error){at, at < text.len ? reason : "the text ends too early"};
     return FAILED;
@@ -17,6 +19,20 @@ static size_t fail(pq_json_error *error, pq_str text, size_t at, const char *rea
 static inline int byte_at(pq_str text, size_t at)
 {
     return at < text.len ? (unsigned char)text.ptr[at] : 0;
+}
+
+static inline bool byte_is(pq_str text, size_t at, char wanted)
+{
+    return at < text.len && text.ptr[at] == wanted;
+}
+
+/* Moves `*at` past any space, of which the API server sends none, and returns the byte there. */
+static inline int next_byte(pq_str text, size_t *at)
+{
+    if (LIKELY(*at < text.len && text.ptr[*at] > ' '))
+        return (unsigned char)text.ptr[*at];
+    *at = pq_json_skip_space(text, *at);
+    return byte_at(text, *at);
 }
 
 static size_t scan_escape(pq_str text, size_t at, pq_json_error *error)
@@ -62,7 +78,7 @@ __attribute__((noinline)) static size_t scan_rest_of_string(pq_str text, size_t 
 static inline size_t scan_string(pq_str text, size_t at, pq_json_error *error)
 {
     at = pq_json_skip_plain(text, at + 1);
-    return byte_at(text, at) == '"' ? at + 1 : scan_rest_of_string(text, at, error);
+    return LIKELY(byte_is(text, at, '"')) ? at + 1 : scan_rest_of_string(text, at, error);
 }
 
 static size_t scan_digits(pq_str text, size_t at, pq_json_error *error)
@@ -104,16 +120,15 @@ static size_t scan_word(pq_str text, size_t at, pq_json_error *error)
 
 static inline size_t scan_key(pq_str text, size_t at, pq_json_error *error)
 {
-    if (byte_at(text, at) != '"')
+    if (next_byte(text, &at) != '"')
         return fail(error, text, at,
                     "expected a key in double quotes; JSON has no comments or trailing commas");
     at = scan_string(text, at, error);
     if (at == FAILED)
         return FAILED;
-    at = pq_json_skip_space(text, at);
-    if (byte_at(text, at) != ':')
+    if (!LIKELY(byte_is(text, at, ':')) && next_byte(text, &at) != ':')
         return fail(error, text, at, "expected ':' after the key");
-    return pq_json_skip_space(text, at + 1);
+    return at + 1;
 }
 
 /* The containers that are open. Until one closes, its span's `end` holds its closing bracket, and
@@ -146,14 +161,14 @@ static inline void close_container(nesting *open, size_t end)
                       outer == NO_SPAN ? 0 : (int)spans[outer].end};
 }
 
-/* From the end of a value to the start of the next member, or to the end of the outermost. */
+/* From the end of a value to after the next comma, or to the end of the outermost. */
 static inline size_t scan_after_value(nesting *open, pq_str text, size_t at, pq_json_error *error)
 {
     while (open->depth) {
-        at = pq_json_skip_space(text, at);
-        if (byte_at(text, at) == ',')
-            return pq_json_skip_space(text, at + 1);
-        if (byte_at(text, at) != open->closer)
+        int next = next_byte(text, &at);
+        if (next == ',')
+            return at + 1;
+        if (next != open->closer)
             return fail(error, text, at,
                         open->closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
         close_container(open, ++at);
@@ -169,13 +184,13 @@ static size_t scan_value(pq_json_source *source, size_t at, pq_json_error *error
     do {
         if (open.closer == '}' && (at = scan_key(text, at, error)) == FAILED)
             return FAILED;
-        int first = byte_at(text, at);
+        int first = next_byte(text, &at);
         if (first == '{' || first == '[') {
             if (open.depth == PQ_JSON_DEPTH_LIMIT)
                 return fail(error, text, at, "nested deeper than the limit of 10016 levels");
             open_container(&open, first == '{' ? '}' : ']');
-            at = pq_json_skip_space(text, at + 1);
-            if (byte_at(text, at) != open.closer)
+            at++;
+            if (next_byte(text, &at) != open.closer)
                 continue;
         } else {
             at = first == '"' ? scan_string(text, at, error) : scan_word(text, at, error);

@@ -5,6 +5,9 @@
 #include "doc/json.h"
 
 #include <endian.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 /* One list or map. Spans are in the order of their opening brackets. */
 typedef struct {
@@ -36,22 +39,32 @@ static inline size_t pq_json_skip_space(pq_str text, size_t at)
 }
 
 /* The first offset from `at` of a quote, a backslash, a control or a byte above ASCII, or the
- * text's length. Most of a review is strings, so this tests sixteen bytes at a time. */
+ * text's length. Most of a review is strings, so this tests many bytes at a time. */
 static inline size_t pq_json_skip_plain(pq_str text, size_t at)
 {
-    typedef signed char bytes __attribute__((vector_size(16)));
-
-    for (; at + sizeof(bytes) <= text.len; at += sizeof(bytes)) {
-        bytes chunk;
-        uint64_t halves[2];
-        memcpy(&chunk, text.ptr + at, sizeof chunk);
-        bytes special = (chunk < ' ') | (chunk == '"') | (chunk == '\\');
-        memcpy(halves, &special, sizeof halves);
-        if (halves[0])
-            return at + (size_t)__builtin_ctzll(le64toh(halves[0])) / 8;
-        if (halves[1])
-            return at + 8 + (size_t)__builtin_ctzll(le64toh(halves[1])) / 8;
+#ifdef __SSE2__
+    for (; at + 16 <= text.len; at += 16) {
+        __m128i chunk = _mm_loadu_si128((const __m128i *)(text.ptr + at));
+        /* Flipping this bit puts the quote just above the controls, so one test finds both. */
+        __m128i low = _mm_cmplt_epi8(chunk ^ _mm_set1_epi8(2), _mm_set1_epi8(' ' + 1));
+        unsigned special = _mm_movemask_epi8(low | _mm_cmpeq_epi8(chunk, _mm_set1_epi8('\\')));
+        if (special)
+            return at + (unsigned)__builtin_ctz(special);
     }
+#else
+    const uint64_t ones = 0x0101010101010101U;
+
+    for (; at + 8 <= text.len; at += 8) {
+        uint64_t word;
+        memcpy(&word, text.ptr + at, 8);
+        word = le64toh(word);
+        uint64_t special = (word | (word - ones * ' ') | ((word ^ (ones * '"')) - ones) |
+                            ((word ^ (ones * '\\')) - ones)) &
+                           (ones * 0x80);
+        if (special)
+            return at + (size_t)__builtin_ctzll(special) / 8;
+    }
+#endif
     while (at < text.len && (signed char)text.ptr[at] >= ' ' && text.ptr[at] != '"' &&
            text.ptr[at] != '\\')
         at++;

@@ -16,16 +16,28 @@ const pq_value pq_none_value = {.kind = PQ_OPTIONAL};
 const pq_value pq_empty_list = {.kind = PQ_LIST};
 const pq_value pq_empty_map = {.kind = PQ_MAP};
 
+/* The commonest values are set in place: `store` copies from the stack, which stalls the processor.
+ */
+pq_value *pq_value_new(pq_arena *arena, pq_kind kind)
+{
+    pq_value *value = memset(pq_arena_alloc(arena, sizeof *value), 0, sizeof *value);
+    value->kind = kind;
+    return value;
+}
+
+static pq_value *container(pq_arena *arena, pq_kind kind, const void *members, size_t count)
+{
+    pq_value *value = pq_value_new(arena, kind);
+    value->container.members = members;
+    value->container.count = count;
+    return value;
+}
+
 static pq_value *store(pq_arena *arena, pq_value value)
 {
     pq_value *stored = pq_arena_alloc(arena, sizeof value);
     *stored = value;
     return stored;
-}
-
-pq_value *pq_value_new(pq_arena *arena, pq_kind kind)
-{
-    return store(arena, (pq_value){.kind = kind, .container = {NULL, 0}});
 }
 
 const pq_value *pq_int(pq_arena *arena, int64_t number)
@@ -52,7 +64,9 @@ pq_value *pq_document_number(pq_arena *arena, double number)
 
 const pq_value *pq_string(pq_arena *arena, pq_str text)
 {
-    return store(arena, (pq_value){.kind = PQ_STRING, .string = text.ptr ? text : PQ_STR("")});
+    pq_value *value = pq_value_new(arena, PQ_STRING);
+    value->string = text.ptr ? text : PQ_STR("");
+    return value;
 }
 
 const pq_value *pq_bytes(pq_arena *arena, pq_str bytes)
@@ -83,7 +97,7 @@ const pq_value *pq_error(pq_arena *arena, pq_error_class error_class, pq_str mes
 
 pq_value *pq_list(pq_arena *arena, const pq_value *const *items, size_t count)
 {
-    return store(arena, (pq_value){.kind = PQ_LIST, .container = {items, count}});
+    return container(arena, PQ_LIST, items, count);
 }
 
 static int key_rank(const pq_value *key)
@@ -107,15 +121,27 @@ static int compare_keys(const pq_value *a, const pq_value *b)
     }
 }
 
-static const pq_entry *scan_entries(const pq_entry *entries, size_t count, const pq_value *key)
+/* Keys of one length mostly differ in their first byte, which spares a call of memcmp. */
+static inline const pq_entry *scan_for_text(const pq_entry *entries, size_t count, pq_str text)
 {
     for (size_t i = 0; i < count; i++) {
         const pq_value *other = entries[i].key;
-        if (key->kind == PQ_STRING
-                ? other->kind == PQ_STRING && pq_str_equal(other->string, key->string)
-                : compare_keys(other, key) == 0)
+        if (other->kind == PQ_STRING && other->string.len == text.len &&
+            (text.len == 0 ||
+             (other->string.ptr[0] == text.ptr[0] && pq_str_equal(other->string, text))))
             return &entries[i];
     }
+    return NULL;
+}
+
+static inline const pq_entry *scan_entries(const pq_entry *entries, size_t count,
+                                           const pq_value *key)
+{
+    if (key->kind == PQ_STRING)
+        return scan_for_text(entries, count, key->string);
+    for (size_t i = 0; i < count; i++)
+        if (compare_keys(entries[i].key, key) == 0)
+            return &entries[i];
     return NULL;
 }
 
@@ -165,7 +191,7 @@ pq_value *pq_map(pq_arena *arena, const pq_entry *entries, size_t count)
             if (!scan_entries(entries + i + 1, count - i - 1, entries[i].key))
                 own[kept++] = entries[i];
     }
-    return store(arena, (pq_value){.kind = PQ_MAP, .container = {own, kept}});
+    return container(arena, PQ_MAP, own, kept);
 }
 
 static const pq_value *parsed(const pq_value *container)
