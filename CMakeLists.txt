@@ -37,6 +37,12 @@ if(PRATIQUE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# Inlining across files saves a review many small calls. Test builds link too many programs for it.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT (PRATIQUE_SANITIZE OR PRATIQUE_TESTS))
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
+
 add_subdirectory(webhook)
 include(webhook/packaging/install.cmake)
 

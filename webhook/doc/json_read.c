@@ -1,5 +1,6 @@
 /* Builds values from JSON text that json_scan.c has checked, one container at a time. cJSON decodes
- * escapes and fractions; plain strings are borrowed, and integers stay exact. */
+ * escapes and fractions; plain strings are borrowed, and integers stay exact. The rarer steps are
+ * kept out of line, so that reading a plain string stays short. */
 #include "doc/edit.h"
 #include "doc/json_scan.h"
 
@@ -61,7 +62,7 @@ static void decode_piece(pq_buf *out, pq_str escaped)
     pq_buf_add(out, (pq_str){token, length});
 }
 
-static pq_str decode_escapes(pq_arena *arena, pq_str escaped)
+__attribute__((noinline)) static pq_str decode_escapes(pq_arena *arena, pq_str escaped)
 {
     pq_buf out = {.arena = arena};
 
@@ -81,7 +82,7 @@ static pq_str decode_escapes(pq_arena *arena, pq_str escaped)
     return pq_buf_text(&out);
 }
 
-static pq_value *read_string(cursor *from)
+static inline pq_value *read_string(cursor *from)
 {
     pq_str text = from->source->text;
     size_t start = from->at + 1, end = pq_json_skip_plain(text, start);
@@ -100,7 +101,7 @@ static pq_value *read_string(cursor *from)
     return value;
 }
 
-static pq_value *read_number(cursor *from)
+__attribute__((noinline)) static pq_value *read_number(cursor *from)
 {
     pq_arena *arena = from->source->arena;
     pq_str text = from->source->text;
@@ -121,7 +122,8 @@ static pq_value *read_number(cursor *from)
     return pq_document_number(arena, real);
 }
 
-static void set_position(const pq_json_source *source, pq_value *value, size_t offset)
+__attribute__((noinline)) static void set_position(const pq_json_source *source, pq_value *value,
+                                                   size_t offset)
 {
     size_t low = 0, high = source->line_starts.count;
 
@@ -138,7 +140,7 @@ static void set_position(const pq_json_source *source, pq_value *value, size_t o
     value->column = (uint32_t)(counts_bytes ? before.len : pq_str_characters(before)) + 1;
 }
 
-static const pq_value *read_value(cursor *from)
+static inline const pq_value *read_value(cursor *from)
 {
     const pq_json_source *source = from->source;
     size_t start = from->at;
@@ -168,14 +170,16 @@ static const pq_value *read_value(cursor *from)
 }
 
 /* Steps over the ',' or ':' before a member, if there is one; false at the closing bracket. */
-static bool find_member(cursor *from)
+static inline bool find_member(cursor *from)
 {
-    pq_str text = from->source->text;
+    const char *text = from->source->text.ptr;
+    size_t at = from->at;
 
-    from->at = pq_json_skip_space(text, from->at);
-    if (text.ptr[from->at] == ',' || text.ptr[from->at] == ':')
-        from->at = pq_json_skip_space(text, from->at + 1);
-    return text.ptr[from->at] != '}' && text.ptr[from->at] != ']';
+    /* The scan has shown that a bracket follows, and that no other control comes before it. */
+    while (text[at] == ',' || text[at] == ':' || text[at] <= ' ')
+        at++;
+    from->at = at;
+    return text[at] != '}' && text[at] != ']';
 }
 
 static const pq_value *read_entries(cursor *from)
