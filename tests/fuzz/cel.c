@@ -5,20 +5,12 @@
 #include "cel/cel.h"
 #include "doc/json.h"
 
-#include <stdlib.h>
-
 #define OBJECT "{\"spec\": {\"s\": \"abc\", \"l\": [1, 2.5], \"m\": {\"k\": \"v\"}, \"n\": null}}"
 
 typedef struct {
     pq_arena *arena;
     pq_str source;
 } input;
-
-static void require(bool holds)
-{
-    if (!holds)
-        abort();
-}
 
 static const cel_program *compile(const input *given, bool kubernetes_only)
 {

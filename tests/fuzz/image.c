@@ -3,14 +3,6 @@
 
 #include "policy/image.h"
 
-#include <stdlib.h>
-
-static void require(bool holds)
-{
-    if (!holds)
-        abort();
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     pq_image image = pq_image_parse((pq_str){(const char *)data, size});

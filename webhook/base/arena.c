@@ -248,12 +248,19 @@ void pq_arena_free(pq_arena *arena)
     free(arena);
 }
 
+static void free_owned(void *arena)
+{
+    pq_arena_free(arena);
+}
+
+pq_arena *pq_arena_new_owned(pq_arena *owner, size_t limit)
+{
+    pq_arena *arena = pq_arena_new(limit);
+    pq_arena_defer(owner, free_owned, arena);
+    return arena;
+}
+
 size_t pq_arena_size(const pq_arena *arena)
 {
     return arena->size;
-}
-
-size_t pq_arena_limit(const pq_arena *arena)
-{
-    return arena->limit;
 }

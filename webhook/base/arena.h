@@ -13,6 +13,9 @@ typedef struct pq_arena pq_arena;
 pq_arena *pq_arena_new(size_t limit);
 void pq_arena_free(pq_arena *arena);
 
+/* An arena with its own cap and guards, which is freed when `owner` is reset or freed. */
+pq_arena *pq_arena_new_owned(pq_arena *owner, size_t limit);
+
 /* Empties the arena and gives all but a small reserve back to the system. */
 void pq_arena_reset(pq_arena *arena);
 
@@ -35,7 +38,6 @@ bool pq_arena_guard(pq_arena *arena, void (*work)(void *), void *context);
 _Noreturn void pq_arena_exhausted(pq_arena *arena);
 
 size_t pq_arena_size(const pq_arena *arena);
-size_t pq_arena_limit(const pq_arena *arena);
 
 /* calloc that aborts on failure, for long-lived objects. */
 void *pq_alloc(size_t size);

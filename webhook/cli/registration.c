@@ -16,15 +16,7 @@ static const pq_place nowhere;
 
 static bool is_label(pq_str text)
 {
-    if (text.len == 0 || text.len > LABEL_LIMIT || text.ptr[0] == '-' ||
-        text.ptr[text.len - 1] == '-')
-        return false;
-    for (size_t i = 0; i < text.len; i++) {
-        char byte = text.ptr[i];
-        if (byte != '-' && (byte < 'a' || byte > 'z') && (byte < '0' || byte > '9'))
-            return false;
-    }
-    return true;
+    return text.len <= LABEL_LIMIT && pq_str_is_dns_label(text);
 }
 
 static bool is_object_name(pq_str text)

@@ -72,15 +72,10 @@ static bool is_expected(const pq_test_case *test, const pq_finding *finding)
            fits(test->rule, finding->rule_name) && fits(test->field, finding->field);
 }
 
-static void release_arena(void *arena)
-{
-    pq_arena_free(arena);
-}
-
 pq_trial pq_trial_run(pq_arena *arena, const pq_test_case *test, pq_policy_set *set,
                       const pq_values *facts)
 {
-    pq_arena *capped = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT);
+    pq_arena *capped = pq_arena_new_owned(arena, PQ_REQUEST_MEMORY_LIMIT);
     pq_request request = request_of(arena, test);
     pq_context context = {.now = time(NULL), .applies_unbound = true, .traces = true};
     pq_verdict verdict =
@@ -88,7 +83,6 @@ pq_trial pq_trial_run(pq_arena *arena, const pq_test_case *test, pq_policy_set *
     pq_trial trial = {test, .outcome = PQ_EXPECT_ALLOW};
     bool found = test->expectation == PQ_EXPECT_ALLOW;
 
-    pq_arena_defer(arena, release_arena, capped);
     for (size_t i = 0; i < verdict.findings.count; i++) {
         const pq_finding *finding = &verdict.findings.items[i];
 

@@ -2,7 +2,6 @@
 
 #include "base/buf.h"
 
-#include <unistr.h>
 #include <yaml.h>
 
 #define BYTE_ORDER_MARK PQ_STR("\xef\xbb\xbf")
@@ -48,11 +47,7 @@ pq_str pq_yaml_respell_separators(pq_arena *arena, pq_str text)
 /* A mark counts characters. */
 static size_t offset_of(pq_str text, yaml_mark_t mark)
 {
-    size_t at = 0;
-
-    for (ucs4_t ignored; mark.index && at < text.len; mark.index--)
-        at += (size_t)u8_mbtouc(&ignored, (const uint8_t *)text.ptr + at, text.len - at);
-    return at;
+    return pq_str_first_characters(text, mark.index).len;
 }
 
 /* Writes each \' as ', from `at` to the end of the double quotes around it. */

@@ -278,18 +278,12 @@ static void add_status(pq_arena *arena, pq_source_statuses *rows, pq_source_stat
     PQ_PUSH(arena, *rows, row);
 }
 
-static void free_arena(void *arena)
-{
-    pq_arena_free(arena);
-}
-
 pq_source_statuses pq_live_status(pq_live *live, pq_arena *arena)
 {
     /* The caller's arena may run out and jump away, so it is not touched under the lock. */
-    pq_arena *own = pq_arena_new(0);
+    pq_arena *own = pq_arena_new_owned(arena, 0);
     pq_source_statuses rows = {0};
 
-    pq_arena_defer(arena, free_arena, own);
     pthread_mutex_lock(&live->lock);
     for (size_t i = 0; i < source_count(live->current); i++) {
         const pq_mirror_view *seen = &live->current->seen[i];

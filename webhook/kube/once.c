@@ -79,18 +79,12 @@ static pq_answer recall(pq_once *once, const pq_question *question)
     return wait.answered->answer;
 }
 
-static void free_arena(void *arena)
-{
-    pq_arena_free(arena);
-}
-
 static pq_answer ask(void *context, const pq_question *question, pq_arena *arena)
 {
     pq_once *once = context;
     /* The caller's arena may run out and jump away, so it is not touched under the lock. */
-    pq_arena *own = pq_arena_new(0);
+    pq_arena *own = pq_arena_new_owned(arena, 0);
 
-    pq_arena_defer(arena, free_arena, own);
     pthread_mutex_lock(&once->lock);
     pq_answer answer = recall(once, question);
     answer.text = pq_str_copy(own, answer.text);

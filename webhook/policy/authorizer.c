@@ -88,19 +88,12 @@ NARROWER(with_name, NAME)
 NARROWER(with_field_selector, FIELD_SELECTOR)
 NARROWER(with_label_selector, LABEL_SELECTOR)
 
-static bool is_label(pq_arena *arena, pq_str text)
-{
-    const char *bytes = pq_str_copy(arena, text).ptr;
-    return text.len > 0 && strspn(bytes, "abcdefghijklmnopqrstuvwxyz0123456789-") == text.len &&
-           bytes[0] != '-' && bytes[text.len - 1] != '-';
-}
-
-static bool is_subdomain(pq_arena *arena, pq_str text)
+static bool is_subdomain(pq_str text)
 {
     pq_str label;
     for (bool more = true; more;) {
         more = pq_str_cut(text, '.', &label, &text);
-        if (!is_label(arena, label))
+        if (!pq_str_is_dns_label(label))
             return false;
     }
     return true;
@@ -113,9 +106,9 @@ static const pq_value *as_service_account(cel_run *run, const pq_value *const ar
     pq_str namespace = args[1]->string, name = args[2]->string;
     const pq_value **groups = PQ_NEW_ARRAY(arena, const pq_value *, 2);
 
-    if (namespace.len > 63 || !is_label(arena, namespace))
+    if (namespace.len > 63 || !pq_str_is_dns_label(namespace))
         return cel_fail(run, "invalid service account namespace");
-    if (name.len > 253 || !is_subdomain(arena, name))
+    if (name.len > 253 || !is_subdomain(name))
         return cel_fail(run, "invalid service account name");
     groups[0] = pq_string(arena, PQ_STR("system:serviceaccounts"));
     groups[1] =

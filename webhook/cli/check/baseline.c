@@ -71,8 +71,7 @@ static void add_entry(pq_baseline *baseline, const pq_value *entry)
     for (size_t i = 0; i < PQ_COUNT(keys); i++)
         values[i] = pq_text(pq_get(entry, keys[i]));
 
-    const pq_value *mark = pq_get(entry, "softened");
-    bool softened = pq_is(mark, PQ_BOOL) && mark->boolean;
+    bool softened = pq_is_true(pq_get(entry, "softened"));
     void **count = pq_table_slot(&baseline->counts, entry_text(baseline->arena, values, softened));
     if (!*count)
         *count = PQ_NEW(baseline->arena, size_t);

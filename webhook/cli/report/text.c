@@ -1,7 +1,6 @@
 /* The report for people: each finding with its source line and a caret. */
 #include "cli/report/format.h"
 
-#include <unistr.h>
 #include <uniwidth.h>
 
 #define BOLD "1"
@@ -33,11 +32,7 @@ static void add_styled(const pq_report *report, pq_buf *out, const char *style, 
 /* The terminal cells that the first `characters` of the text take once they are made printable. */
 static int cells_before(pq_arena *arena, pq_str text, size_t characters)
 {
-    size_t end = 0;
-
-    for (ucs4_t ignored; characters && end < text.len; characters--)
-        end += (size_t)u8_mbtouc(&ignored, (const uint8_t *)text.ptr + end, text.len - end);
-    pq_str shown = pq_str_printable(arena, pq_str_slice(text, 0, end));
+    pq_str shown = pq_str_printable(arena, pq_str_first_characters(text, characters));
     return u8_width((const uint8_t *)shown.ptr, shown.len, "UTF-8");
 }
 
