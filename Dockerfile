@@ -10,7 +10,7 @@ WORKDIR /src
 COPY . .
 RUN cmake -B build -G Ninja
 RUN cmake --build build --target pratique && strip build/pratique
-RUN webhook/image/assemble build/pratique /rootfs
+RUN webhook/packaging/assemble-image build/pratique /rootfs
 
 FROM scratch
 COPY --from=build /rootfs /

@@ -19,7 +19,7 @@ OPENSHIFT_USER = ("1000680000", "0")
 
 @pytest.fixture
 def root(tmp_path):
-    script, binary = re.search(r"^RUN (\S+/assemble) (\S+) /rootfs$", DOCKERFILE, re.MULTILINE).groups()
+    script, binary = re.search(r"^RUN (\S+/assemble-image) (\S+) /rootfs$", DOCKERFILE, re.MULTILINE).groups()
     run(ROOT / script, binary, tmp_path / "root", check=True)
     yield tmp_path / "root"
     run("chmod", "-R", "u+w", tmp_path / "root", check=True)

@@ -1,10 +1,13 @@
-"""Each folder of webhook/ includes only itself and the folders before it."""
+"""Each folder of webhook/ includes only what the table in webhook/CMakeLists.txt allows it."""
 
 import re
 from pathlib import Path
 
 WEBHOOK = Path(__file__).resolve().parents[2] / "webhook"
-LAYERS = re.findall(r"^add_layer\((\w+)", (WEBHOOK / "CMakeLists.txt").read_text(), re.MULTILINE)
+ALLOWED = {
+    folder: {folder, *uses.split()}
+    for folder, uses in re.findall(r"add_folder\((\w+)\s+(?:USES([a-z\s]+))?", (WEBHOOK / "CMakeLists.txt").read_text())
+}
 
 
 def includes(pattern):
@@ -13,11 +16,15 @@ def includes(pattern):
             yield source.relative_to(WEBHOOK), included
 
 
-def test_no_folder_includes_a_later_one():
+def test_a_folder_includes_only_those_that_it_may_use():
     found = list(includes(r'^#include "(\w+)/'))
     assert found
-    assert [(source, layer) for source, layer in found if LAYERS.index(layer) > LAYERS.index(source.parts[0])] == []
+    assert [(str(source), used) for source, used in found if used not in ALLOWED[source.parts[0]]] == []
 
 
 def test_h2o_stays_behind_one_module():
     assert {source.parent.as_posix() for source, _ in includes(r"^#include <(h2o)")} == {"server/http"}
+
+
+def test_each_folder_says_what_it_does():
+    assert [folder for folder in ALLOWED if not (WEBHOOK / folder / "README.md").exists()] == []

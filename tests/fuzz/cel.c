@@ -34,7 +34,7 @@ static void compile_and_run(void *context)
     cel_run run = {given->arena, &object, .budget = 20000,
                    .regex_ns = (CEL_REGEX_LIMIT_MS - 20) * (int64_t)1000000};
     const pq_value *result = cel_eval(&run, program);
-    require(result->kind != PQ_ERROR || result->string.len > 0);
+    require(result->type != PQ_ERROR || result->string.len > 0);
     cel_write(&(pq_buf){.arena = given->arena}, result);
 }
 

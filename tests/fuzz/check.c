@@ -2,13 +2,13 @@
  * placeholders, and what Skaffold, Flux and Argo CD say. */
 #include "support/fuzz.h"
 
-#include "cli/check/excludes.h"
-#include "cli/check/finishers.h"
-#include "cli/check/image_rule.h"
-#include "cli/check/images.h"
-#include "cli/check/lines.h"
-#include "cli/check/members.h"
-#include "cli/check/scan.h"
+#include "check/excludes.h"
+#include "check/image_overrides.h"
+#include "check/image_rule.h"
+#include "check/images.h"
+#include "check/lines.h"
+#include "check/scan.h"
+#include "doc/members.h"
 
 enum { MOST_NODES = 2000 };
 
@@ -22,7 +22,8 @@ typedef struct {
 static void try_node(exercise *run, const pq_value *node)
 {
     pq_arena *arena = run->lines.arena;
-    pq_report_finding finding = {.policy = PQ_STR("a"), .place = {"a", node->line, node->column}};
+    pq_report_finding finding = {.policy = PQ_STR("a"),
+                                 .location = {"a", node->line, node->column}};
     pq_image_rule rules[] = {pq_image_rule_read(arena, node),
                              pq_image_rule_read_override(arena, node)};
 
@@ -40,13 +41,14 @@ static void try_part(void *context, const pq_values *documents)
     exercise *run = context;
     pq_arena *arena = run->scanner.arenas[PQ_FOR_PART];
     pq_excludes excludes = {.arena = arena};
-    pq_finishers finishers = {0};
+    pq_image_overrides image_overrides = {0};
 
     run->lines = (pq_lines){.arena = arena, .text = run->scanner.part};
     run->matcher = (pq_image_matcher){.arena = arena};
     for (size_t i = 0; i < documents->count; i++) {
         pq_images_of(arena, documents->items[i]);
-        pq_finishers_read(arena, ".argocd-source.yaml", documents->items[i], &finishers);
+        pq_image_overrides_read(arena, ".argocd-source.yaml", documents->items[i],
+                                &image_overrides);
         try_node(run, documents->items[i]);
     }
     for (size_t i = 0; i < run->lines.rows.count; i++)

@@ -1,7 +1,7 @@
 /* Any text splits into parts that account for every byte, and a valid reference is plain ASCII. */
 #include "support/fuzz.h"
 
-#include "policy/image.h"
+#include "api/image.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,9 +1,9 @@
 /* Test documents, loaded and run on the built-in policies. Their objects also get the defaults. */
 #include "support/fuzz.h"
 
-#include "cli/trial.h"
 #include "doc/documents.h"
 #include "policy/set.h"
+#include "suite/test_result.h"
 
 static pq_policy_set *builtin_set(void)
 {
@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (pq_is_test(documents.items[i]))
             pq_test_read(arena, file.path, documents.items[i], builtin_set(), &cases, &diag);
     for (size_t i = 0; !diag.errors && i < cases.count; i++)
-        pq_trial_run(arena, &cases.items[i], builtin_set(), &(pq_values){0});
+        pq_test_run(arena, &cases.items[i], builtin_set(), &(pq_values){0});
     pq_arena_free(arena);
     return 0;
 }

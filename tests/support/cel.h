@@ -44,7 +44,7 @@ static inline const cel_scope *object_scope(bool kubernetes_only)
 static inline const pq_value *run_on(pq_arena *arena, const cel_program *program,
                                      const pq_value *object)
 {
-    return cel_eval(&(cel_run){.arena = arena, .slots = &object, .budget = CEL_COST_LIMIT},
+    return cel_eval(&(cel_run){.arena = arena, .slots = &object, .budget = CEL_STEP_LIMIT},
                     program);
 }
 

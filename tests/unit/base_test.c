@@ -105,7 +105,7 @@ static void files_decode_or_name_the_line(void **state)
         assert_text(text, "a\xc3\xa9");
     }
     assert_false(pq_file_decode(*state, "f", PQ_STR("a\ncaf\xe9\n"), &text, &diag));
-    assert_text(pq_problem_text(*state, &diag.problems.items[0]),
+    assert_text(pq_diagnostic_text(*state, &diag.diagnostics.items[0]),
                 "f:2:4: error: byte 0xe9 is not UTF-8; save the file as UTF-8");
 }
 

@@ -36,12 +36,12 @@ static void check_case(pq_arena *arena, const pq_value *entry, bool kubernetes_o
     const pq_value *got =
         run_on(arena, must_compile(arena, object_scope(kubernetes_only), source), object);
     if (pq_get(entry, "error")) {
-        if (got->kind != PQ_ERROR || got->error_class != PQ_ERROR_PLAIN)
+        if (got->type != PQ_ERROR || got->error_class != PQ_ERROR_PLAIN)
             fail_msg("%.*s is %s, not an error", PQ_FMT(source), written(arena, got).ptr);
         return;
     }
     const pq_value *want = evaluate(arena, pq_str_copy(arena, field(entry, "want")).ptr, NULL);
-    if (got->kind != want->kind || got->kind == PQ_ERROR || !pq_equal(got, want))
+    if (got->type != want->type || got->type == PQ_ERROR || !pq_equal(got, want))
         fail_msg("%.*s is %s, not %s", PQ_FMT(source), written(arena, got).ptr,
                  written(arena, want).ptr);
 }
@@ -103,7 +103,7 @@ static void errors_name_the_field(void **state)
     for (size_t i = 0; i < cases.count; i++) {
         const pq_value *got = evaluate(arena, pq_str_copy(arena, field(cases.items[i], "expr")).ptr,
                                        sample_object(arena));
-        assert_int_equal(got->kind, PQ_ERROR);
+        assert_int_equal(got->type, PQ_ERROR);
         assert_text(got->string, pq_str_copy(arena, field(cases.items[i], "message")).ptr);
     }
 }

@@ -14,7 +14,7 @@ static const pq_value *with_errors(pq_arena *arena, const char *source)
                                pq_error(arena, PQ_ERROR_LIMIT, names[2])};
     const cel_program *program =
         must_compile(arena, &(cel_scope){names, PQ_COUNT(names)}, pq_str_of(source));
-    return cel_eval(&(cel_run){.arena = arena, .slots = slots, .budget = CEL_COST_LIMIT}, program);
+    return cel_eval(&(cel_run){.arena = arena, .slots = slots, .budget = CEL_STEP_LIMIT}, program);
 }
 
 static void the_higher_error_wins_and_a_limit_is_never_absorbed(void **state)
@@ -67,7 +67,7 @@ static void dotted_names_are_slots_resolved_on_demand(void **state)
         PQ_STR("[v.a, v.a, v.?b, v['c-d'], has(v.b), true || v.lazy, [{'a': 9}].map(v, v.a)]"));
     const pq_value *slots[PQ_COUNT(names)] = {0};
     int calls = 0;
-    cel_run run = {arena, slots, count_and_resolve, &calls, CEL_COST_LIMIT};
+    cel_run run = {arena, slots, count_and_resolve, &calls, CEL_STEP_LIMIT};
 
     assert_text(written(arena, cel_eval(&run, program)),
                 "[2, 2, optional.of(1), 3, true, true, [9]]");

@@ -23,7 +23,7 @@ static const pq_value *long_text(pq_arena *arena, const char *piece, size_t time
 
 static void assert_limit(const pq_value *result, const char *message)
 {
-    assert_int_equal(result->kind, PQ_ERROR);
+    assert_int_equal(result->type, PQ_ERROR);
     assert_holds(result->string, message);
     assert_int_equal(result->error_class, PQ_ERROR_LIMIT);
 }
@@ -137,7 +137,7 @@ static void time_in_patterns_is_capped_for_the_whole_run(void **state)
     pq_arena *arena = *state;
     const pq_value *text = long_text(arena, "a", 100, "!");
     const int64_t limit = CEL_REGEX_LIMIT_MS * (int64_t)1000000;
-    cel_run run = {arena, &text, .budget = CEL_COST_LIMIT, .regex_ns = limit - 1000000};
+    cel_run run = {arena, &text, .budget = CEL_STEP_LIMIT, .regex_ns = limit - 1000000};
     const cel_scope *scope = object_scope(true);
 
     assert_limit(cel_eval(&run, must_compile(arena, scope,
@@ -151,7 +151,7 @@ static void time_in_patterns_is_capped_for_the_whole_run(void **state)
 static void short_matches_leave_the_clock_alone(void **state)
 {
     const pq_value *text = pq_string(*state, PQ_STR("registry.example.com/team/web:1.2.3"));
-    cel_run run = {*state, &text, .budget = CEL_COST_LIMIT};
+    cel_run run = {*state, &text, .budget = CEL_STEP_LIMIT};
     assert_true(pq_is_true(cel_eval(
         &run, must_compile(*state, object_scope(true), PQ_STR("object.matches(':[^/:]+$')")))));
     assert_int_equal(run.regex_ns, 0);
@@ -163,7 +163,7 @@ static void invalid_text_is_matched_safely(void **state)
                                                     "a\xe2\x82"));
     assert_text(written(*state, evaluate(*state, "object.findAll('[a-z]')", text)), "[\"a\"]");
     assert_true(pq_is_true(evaluate(*state, "object.matches('^.a')", text)));
-    assert_int_equal(evaluate(*state, "'a'.matches(object)", text)->kind, PQ_ERROR);
+    assert_int_equal(evaluate(*state, "'a'.matches(object)", text)->type, PQ_ERROR);
 }
 
 static pq_str outcome_of_pattern(pq_arena *arena, pq_str pattern)

@@ -1,10 +1,10 @@
 #include "support/unit.h"
 
-#include "cli/check/excludes.h"
-#include "cli/check/file_names.h"
-#include "cli/check/images.h"
-#include "cli/check/scan.h"
-#include "cli/check/table.h"
+#include "base/file_names.h"
+#include "base/table.h"
+#include "check/excludes.h"
+#include "check/images.h"
+#include "check/scan.h"
 #include "doc/documents.h"
 #include "doc/path.h"
 

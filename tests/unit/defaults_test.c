@@ -1,6 +1,6 @@
 /* The values of the defaults are compared with a real server's in e2e/test_defaults.py. These are
  * the properties that no server can show. */
-#include "engine/defaults.h"
+#include "api/defaults.h"
 
 #include "doc/documents.h"
 #include "doc/edit.h"

@@ -53,7 +53,7 @@ static void expressions_hold(void **state)
     assert_true(pq_count(sources) > 0);
     for (size_t i = 0; i < pq_count(sources); i++) {
         pq_str source = pq_text(pq_items(sources)[i]);
-        const pq_value *result = evaluate(*state, source, read_object(data), CEL_COST_LIMIT);
+        const pq_value *result = evaluate(*state, source, read_object(data), CEL_STEP_LIMIT);
         pq_str outcome = pq_is(result, PQ_ERROR) ? result->string : PQ_STR("not true");
 
         if (!pq_is_true(result))
@@ -69,9 +69,9 @@ static void mistakes_are_errors(void **state)
     for (size_t i = 0; i < pq_count(cases); i++) {
         pq_entry entry = pq_entries(cases)[i];
         const pq_value *result =
-            evaluate(*state, entry.key->string, read_object(data), CEL_COST_LIMIT);
+            evaluate(*state, entry.key->string, read_object(data), CEL_STEP_LIMIT);
 
-        assert_int_equal(result->kind, PQ_ERROR);
+        assert_int_equal(result->type, PQ_ERROR);
         assert_holds(result->string, pq_str_copy(*state, entry.value->string).ptr);
     }
 }
@@ -88,7 +88,7 @@ static void work_is_charged(void **state)
     for (size_t i = 0; i < PQ_COUNT(sources); i++) {
         const pq_value *result = evaluate(*state, pq_str_of(sources[i]), text, 1000);
 
-        assert_int_equal(result->kind, PQ_ERROR);
+        assert_int_equal(result->type, PQ_ERROR);
         assert_int_equal(result->error_class, PQ_ERROR_LIMIT);
     }
 }

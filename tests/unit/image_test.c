@@ -2,8 +2,8 @@
  */
 #include "support/unit.h"
 
+#include "api/image.h"
 #include "base/buf.h"
-#include "policy/image.h"
 
 #include <regex.h>
 

@@ -142,7 +142,7 @@ static void streams_have_positions(void **state)
     assert_int_equal(documents.count, 2);
     assert_int_equal(pq_get(documents.items[1], "\xc3\xa9")->line, 3);
     assert_int_equal(pq_get(documents.items[1], "\xc3\xa9")->column, 7);
-    assert_holds(pq_problem_text(*state, &diag.problems.items[0]), "a.json:4:6: error");
+    assert_holds(pq_diagnostic_text(*state, &diag.diagnostics.items[0]), "a.json:4:6: error");
 }
 
 /* cJSON's own full parse and print stand between our writer and our reader. */

@@ -48,7 +48,7 @@ static void a_new_leaf_is_trusted_by_an_old_bundle_and_the_other_way_round(void 
     for (int step = 0; step < STEPS; step++) {
         int64_t now = START + 2 * DAY * step;
         rings[step] =
-            pq_keyring_tend(*state, step ? rings[step - 1] : (pq_keyring){0}, now, LIFETIME);
+            pq_keyring_rotate(*state, step ? rings[step - 1] : (pq_keyring){0}, now, LIFETIME);
         leaves[step] = leaf_of(*state, rings[step], now);
         assert_in_range(cas_of(*state, rings[step]).count, 1, 2);
         if (step >= LAG) {
@@ -59,26 +59,26 @@ static void a_new_leaf_is_trusted_by_an_old_bundle_and_the_other_way_round(void 
     assert_false(trusts(*state, rings[0], &leaves[STEPS - 1], leaves[STEPS - 1].made));
 }
 
-static void a_tended_ring_is_left_alone(void **state)
+static void a_rotated_ring_is_left_alone(void **state)
 {
-    pq_keyring ring = pq_keyring_tend(*state, (pq_keyring){0}, START, LIFETIME);
+    pq_keyring ring = pq_keyring_rotate(*state, (pq_keyring){0}, START, LIFETIME);
 
     /* Also by a replica with another lifetime, as during an upgrade. */
-    assert_ptr_equal(pq_keyring_tend(*state, ring, START + 39 * DAY, DAY).bundle.ptr,
+    assert_ptr_equal(pq_keyring_rotate(*state, ring, START + 39 * DAY, DAY).bundle.ptr,
                      ring.bundle.ptr);
 }
 
 static void a_ca_without_its_key_is_trusted_for_a_while(void **state)
 {
-    pq_keyring ring = pq_keyring_tend(*state, (pq_keyring){0}, START, LIFETIME);
+    pq_keyring ring = pq_keyring_rotate(*state, (pq_keyring){0}, START, LIFETIME);
     pq_certificate leaf = leaf_of(*state, ring, START);
     int64_t now = START + DAY;
 
-    ring.keys = pq_keyring_tend(*state, (pq_keyring){0}, START, LIFETIME).keys;
-    ring = pq_keyring_tend(*state, ring, now, LIFETIME);
+    ring.keys = pq_keyring_rotate(*state, (pq_keyring){0}, START, LIFETIME).keys;
+    ring = pq_keyring_rotate(*state, ring, now, LIFETIME);
     assert_true(trusts(*state, ring, &leaf, now));
     now += PQ_KEYLESS_GRACE_SECONDS;
-    ring = pq_keyring_tend(*state, ring, now, LIFETIME);
+    ring = pq_keyring_rotate(*state, ring, now, LIFETIME);
     assert_false(trusts(*state, ring, &leaf, now));
     leaf = leaf_of(*state, ring, now);
     assert_true(trusts(*state, ring, &leaf, now));
@@ -86,11 +86,11 @@ static void a_ca_without_its_key_is_trusted_for_a_while(void **state)
 
 static void an_expired_or_damaged_ring_starts_anew(void **state)
 {
-    pq_keyring old = pq_keyring_tend(*state, (pq_keyring){0}, START - 2 * LIFETIME, LIFETIME);
+    pq_keyring old = pq_keyring_rotate(*state, (pq_keyring){0}, START - 2 * LIFETIME, LIFETIME);
     pq_keyring rings[] = {old, {pq_str_slice(old.bundle, 0, 99), PQ_STR("garbage")}};
 
     for (size_t i = 0; i < PQ_COUNT(rings); i++) {
-        pq_certificates cas = cas_of(*state, pq_keyring_tend(*state, rings[i], START, LIFETIME));
+        pq_certificates cas = cas_of(*state, pq_keyring_rotate(*state, rings[i], START, LIFETIME));
         assert_int_equal(cas.count, 1);
         assert_non_null(pq_keyring_signer(&cas, START));
     }
@@ -98,7 +98,7 @@ static void an_expired_or_damaged_ring_starts_anew(void **state)
 
 static void a_leaf_ends_with_its_ca_and_allows_for_slow_clocks(void **state)
 {
-    pq_keyring ring = pq_keyring_tend(*state, (pq_keyring){0}, START, DAY);
+    pq_keyring ring = pq_keyring_rotate(*state, (pq_keyring){0}, START, DAY);
     pq_certificate leaf = leaf_of(*state, ring, START);
 
     assert_int_equal(leaf.ends, START + DAY);
@@ -109,7 +109,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_new_leaf_is_trusted_by_an_old_bundle_and_the_other_way_round),
-        ARENA_TEST(a_tended_ring_is_left_alone),
+        ARENA_TEST(a_rotated_ring_is_left_alone),
         ARENA_TEST(a_ca_without_its_key_is_trusted_for_a_while),
         ARENA_TEST(an_expired_or_damaged_ring_starts_anew),
         ARENA_TEST(a_leaf_ends_with_its_ca_and_allows_for_slow_clocks),

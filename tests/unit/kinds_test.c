@@ -1,5 +1,5 @@
 /* Built-in kinds are compared with a real server's discovery in e2e/test_defaults.py. */
-#include "engine/kinds.h"
+#include "api/kinds.h"
 
 #include "support/unit.h"
 

@@ -19,7 +19,7 @@ static outcome read_text(pq_arena *arena, pq_str text, const char *context)
 
     PQ_PUSH(arena, files, (pq_file){"etc/config", text});
     if (!pq_kubeconfig_read(arena, &files, context, &result.settings, &diag))
-        result.error = pq_problem_text(arena, &diag.problems.items[0]);
+        result.error = pq_diagnostic_text(arena, &diag.diagnostics.items[0]);
     return result;
 }
 

@@ -32,8 +32,8 @@ static pq_str problems_of(pq_arena *arena, const char *text, bool loads)
     pq_buf all = {.arena = arena};
     pq_policy_set *set = load_policy_text(pq_str_of(text), &diag);
 
-    for (size_t i = 0; i < diag.problems.count; i++)
-        pq_buf_format(&all, "%s\n", pq_problem_text(arena, &diag.problems.items[i]).ptr);
+    for (size_t i = 0; i < diag.diagnostics.count; i++)
+        pq_buf_format(&all, "%s\n", pq_diagnostic_text(arena, &diag.diagnostics.items[i]).ptr);
     if ((set != NULL) != loads)
         fail_msg("%s\ngave: %s", text, pq_buf_text(&all).ptr);
     pq_policy_set_release(set);

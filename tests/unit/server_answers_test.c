@@ -1,6 +1,6 @@
 #include "support/unit.h"
 
-#include "server/answers.h"
+#include "server/lookup_cache.h"
 
 #include <stdlib.h>
 
@@ -36,7 +36,7 @@ static void failures_absences_and_large_answers_are_not_kept(void **state)
         pq_answers_keep(&answers, PQ_STR("key"), unkept[i], 1000);
         assert_null(pq_answers_find(&answers, PQ_STR("key"), 0));
     }
-    assert_int_equal(pq_answer_lifetime_ms(&(pq_question){.kind = PQ_ASK_OBJECTS}), 0);
+    assert_int_equal(pq_answer_lifetime_ms(&(pq_lookup){.kind = PQ_LOOKUP_OBJECTS}), 0);
 }
 
 static void a_question_never_gets_anothers_answer(void **state)

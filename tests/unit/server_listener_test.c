@@ -27,7 +27,7 @@ static void a_malformed_address_gets_an_example(void **state)
     for (size_t i = 0; i < PQ_COUNT(addresses); i++) {
         pq_diag diag = {.arena = *state};
         assert_int_equal(pq_listen("--listen", addresses[i], &diag), -1);
-        assert_holds(diag.problems.items[0].message, "write HOST:PORT");
+        assert_holds(diag.diagnostics.items[0].message, "write HOST:PORT");
     }
 }
 

@@ -12,7 +12,7 @@ static bool read_content(pq_arena *arena, const pq_strs *paths, pq_files *files,
 {
     (void)paths;
     if (!content)
-        return pq_diag_fail(diag, (pq_place){"a.yaml"}, "missing");
+        return pq_diag_fail(diag, (pq_location){"a.yaml"}, "missing");
     PQ_PUSH(arena, *files, (pq_file){"a.yaml", pq_str_copy(arena, pq_str_of(content))});
     return true;
 }

@@ -12,7 +12,7 @@ static pq_str outcome(pq_arena *arena, const char *name, const char *text)
     pq_values documents = {0}, objects = {0};
 
     if (!pq_documents_read(arena, &(pq_file){name, pq_str_of(text)}, &documents, &diag))
-        return pq_problem_text(arena, &diag.problems.items[0]);
+        return pq_diagnostic_text(arena, &diag.diagnostics.items[0]);
     for (size_t i = 0; i < documents.count; i++)
         pq_documents_unwrap(arena, documents.items[i], &objects);
     return pq_json_text(arena, pq_list(arena, objects.items, objects.count));

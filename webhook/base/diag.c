@@ -4,52 +4,52 @@
 
 #define EXCERPT_REACH 70 /* bytes shown on each side of the caret */
 
-static void add_problem(pq_diag *diag, pq_problem problem)
+static void add_problem(pq_diag *diag, pq_diagnostic problem)
 {
-    if (problem.place.file)
-        problem.place.file = pq_str_copy(diag->arena, pq_str_of(problem.place.file)).ptr;
-    PQ_PUSH(diag->arena, diag->problems, problem);
+    if (problem.location.file)
+        problem.location.file = pq_str_copy(diag->arena, pq_str_of(problem.location.file)).ptr;
+    PQ_PUSH(diag->arena, diag->diagnostics, problem);
     diag->errors += !problem.is_warning;
 }
 
-void pq_diag_add(pq_diag *diag, pq_place place, bool is_warning, const char *format,
+void pq_diag_add(pq_diag *diag, pq_location location, bool is_warning, const char *format,
                  va_list arguments)
 {
     pq_buf message = {.arena = diag->arena};
     pq_buf_vformat(&message, format, arguments);
-    add_problem(diag, (pq_problem){place, pq_buf_text(&message), .is_warning = is_warning});
+    add_problem(diag, (pq_diagnostic){location, pq_buf_text(&message), .is_warning = is_warning});
 }
 
 void pq_diag_append(pq_diag *diag, const pq_diag *other)
 {
-    for (size_t i = 0; i < other->problems.count; i++) {
-        pq_problem problem = other->problems.items[i];
+    for (size_t i = 0; i < other->diagnostics.count; i++) {
+        pq_diagnostic problem = other->diagnostics.items[i];
         problem.message = pq_str_copy(diag->arena, problem.message);
         problem.excerpt = pq_str_copy(diag->arena, problem.excerpt);
         add_problem(diag, problem);
     }
 }
 
-bool pq_diag_fail(pq_diag *diag, pq_place place, const char *format, ...)
+bool pq_diag_fail(pq_diag *diag, pq_location location, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    pq_diag_add(diag, place, false, format, arguments);
+    pq_diag_add(diag, location, false, format, arguments);
     va_end(arguments);
     return false;
 }
 
-void pq_diag_warn(pq_diag *diag, pq_place place, const char *format, ...)
+void pq_diag_warn(pq_diag *diag, pq_location location, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    pq_diag_add(diag, place, true, format, arguments);
+    pq_diag_add(diag, location, true, format, arguments);
     va_end(arguments);
 }
 
 void pq_diag_point(pq_diag *diag, pq_str source, size_t offset)
 {
-    pq_problem *problem = &diag->problems.items[diag->problems.count - 1];
+    pq_diagnostic *problem = &diag->diagnostics.items[diag->diagnostics.count - 1];
     pq_str before = pq_str_slice(source, 0, offset), after, rest;
 
     pq_str_cut(pq_str_slice(source, before.len, source.len), '\n', &after, &rest);
@@ -65,17 +65,17 @@ void pq_diag_point(pq_diag *diag, pq_str source, size_t offset)
     problem->caret = pq_str_characters(before);
 }
 
-pq_str pq_problem_text(pq_arena *arena, const pq_problem *problem)
+pq_str pq_diagnostic_text(pq_arena *arena, const pq_diagnostic *problem)
 {
     pq_buf out = {.arena = arena};
-    pq_place place = problem->place;
+    pq_location location = problem->location;
 
-    if (place.file) {
-        pq_buf_add_text(&out, place.file);
-        if (place.line)
-            pq_buf_format(&out, ":%u", place.line);
-        if (place.line && place.column)
-            pq_buf_format(&out, ":%u", place.column);
+    if (location.file) {
+        pq_buf_add_text(&out, location.file);
+        if (location.line)
+            pq_buf_format(&out, ":%u", location.line);
+        if (location.line && location.column)
+            pq_buf_format(&out, ":%u", location.column);
         pq_buf_add_text(&out, ": ");
     }
     pq_buf_add_text(&out, problem->is_warning ? "warning: " : "error: ");
@@ -85,34 +85,34 @@ pq_str pq_problem_text(pq_arena *arena, const pq_problem *problem)
 
 void pq_diag_print(const pq_diag *diag, FILE *stream)
 {
-    for (size_t i = 0; i < diag->problems.count; i++) {
-        const pq_problem *problem = &diag->problems.items[i];
-        fprintf(stream, "%s\n", pq_problem_text(diag->arena, problem).ptr);
+    for (size_t i = 0; i < diag->diagnostics.count; i++) {
+        const pq_diagnostic *problem = &diag->diagnostics.items[i];
+        fprintf(stream, "%s\n", pq_diagnostic_text(diag->arena, problem).ptr);
         if (problem->excerpt.len)
             fprintf(stream, "    %.*s\n    %*s^\n", PQ_FMT(problem->excerpt), (int)problem->caret,
                     "");
     }
 }
 
-pq_place pq_place_in(const char *file, pq_str text, size_t offset)
+pq_location pq_location_in(const char *file, pq_str text, size_t offset)
 {
-    pq_place place = {file, 1, 1};
+    pq_location location = {file, 1, 1};
     pq_str line, rest = pq_str_slice(text, 0, offset);
 
     while (pq_str_cut(rest, '\n', &line, &rest))
-        place.line++;
-    place.column += (uint32_t)pq_str_characters(line);
-    return place;
+        location.line++;
+    location.column += (uint32_t)pq_str_characters(line);
+    return location;
 }
 
-size_t pq_offset_of(pq_str text, pq_place place)
+size_t pq_offset_of(pq_str text, pq_location location)
 {
     pq_str line, rest = text;
 
-    for (uint32_t number = 1; number < place.line && rest.len; number++)
+    for (uint32_t number = 1; number < location.line && rest.len; number++)
         pq_str_cut(rest, '\n', &line, &rest);
     size_t offset = text.len - rest.len;
-    for (uint32_t column = 1; column < place.column && offset < text.len; column++)
+    for (uint32_t column = 1; column < location.column && offset < text.len; column++)
         do
             offset++;
         while (offset < text.len && (text.ptr[offset] & 0xc0) == 0x80);

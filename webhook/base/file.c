@@ -11,7 +11,7 @@
 
 static bool cannot_read(pq_diag *diag, const char *path, int error)
 {
-    return pq_diag_fail(diag, (pq_place){path}, "cannot read it: %s", strerror(error));
+    return pq_diag_fail(diag, (pq_location){path}, "cannot read it: %s", strerror(error));
 }
 
 typedef struct {
@@ -79,14 +79,14 @@ bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *tex
     if (pq_str_has_prefix(bytes, PQ_STR("\xff\xfe")) ||
         pq_str_has_prefix(bytes, PQ_STR("\xfe\xff")))
         return from_utf16(arena, bytes, text) ||
-               pq_diag_fail(diag, pq_place_in(path, *text, text->len),
+               pq_diag_fail(diag, pq_location_in(path, *text, text->len),
                             "this is not valid UTF-16; save the file as UTF-8");
 
     bool marked = pq_str_has_prefix(bytes, PQ_STR("\xef\xbb\xbf"));
     *text = pq_str_slice(bytes, marked ? 3 : 0, bytes.len);
     const char *bad = (const char *)u8_check((const uint8_t *)text->ptr, text->len);
     return !bad ||
-           pq_diag_fail(diag, pq_place_in(path, *text, (size_t)(bad - text->ptr)),
+           pq_diag_fail(diag, pq_location_in(path, *text, (size_t)(bad - text->ptr)),
                         "byte 0x%02x is not UTF-8; save the file as UTF-8", (unsigned char)*bad);
 }
 

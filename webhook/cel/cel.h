@@ -38,7 +38,7 @@ bool cel_reads_slot(const cel_program *program, size_t slot);
 
 /* Whether the program's type allows a result of that kind. True when it is only known at run time.
  */
-bool cel_may_yield(const cel_program *program, pq_kind kind);
+bool cel_may_yield(const cel_program *program, pq_type kind);
 
 /* One thread's evaluations for one request. Zero it, then fill in these fields. */
 struct cel_run {
@@ -53,11 +53,11 @@ struct cel_run {
     int64_t regex_ns; /* time spent in patterns so far, which the evaluator caps */
     /* What the API server would charge for the program that is being evaluated, and for those that
      * are finished. Only `kubernetes_only` programs are priced. */
-    uint64_t units, earlier_units;
+    uint64_t cost, earlier_cost;
 };
 
-#define CEL_COST_LIMIT 20000000
-#define CEL_UNIT_LIMIT 1000000  /* the API server's, for one expression */
+#define CEL_STEP_LIMIT 20000000
+#define CEL_COST_LIMIT 1000000  /* the API server's, for one expression */
 #define CEL_SIZE_LIMIT 100000   /* characters in an expression or a pattern */
 #define CEL_DEPTH_LIMIT 500     /* levels in an expression */
 #define CEL_REGEX_LIMIT_MS 1000 /* processor time that one run may spend in long matches */

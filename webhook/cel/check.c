@@ -17,7 +17,7 @@ typedef struct {
 
 static bool check(checker *c, cel_node *node);
 
-static const cel_type *plain(pq_kind kind)
+static const cel_type *plain(pq_type kind)
 {
     static const cel_type types[] = {
         {PQ_NULL},     {PQ_BOOL},  {PQ_INT},      {PQ_UINT},   {PQ_DOUBLE},
@@ -28,7 +28,7 @@ static const cel_type *plain(pq_kind kind)
 }
 
 /* Forgets the inside of a key, and of a deep item, since macros can double a type at each step. */
-static const cel_type *compound(checker *c, pq_kind kind, const cel_type *key, const cel_type *item)
+static const cel_type *compound(checker *c, pq_type kind, const cel_type *key, const cel_type *item)
 {
     cel_type *type = PQ_NEW(c->compiler->arena, cel_type);
     *type = (cel_type){kind, .key = key ? plain(key->kind) : NULL};
@@ -39,7 +39,7 @@ static const cel_type *compound(checker *c, pq_kind kind, const cel_type *key, c
     return type;
 }
 
-static bool is(const cel_type *type, pq_kind kind)
+static bool is(const cel_type *type, pq_type kind)
 {
     return type && type->kind == kind;
 }
@@ -48,8 +48,8 @@ static bool is(const cel_type *type, pq_kind kind)
 static unsigned kinds_of(const cel_type *type)
 {
     if (is(type, PQ_NULL))
-        return CEL_KIND(PQ_NULL) | CEL_TIMESTAMP | CEL_DURATION | CEL_OPTIONAL | CEL_OPAQUE;
-    return type ? CEL_KIND(type->kind) : CEL_ANY;
+        return CEL_TYPE_BIT(PQ_NULL) | CEL_TIMESTAMP | CEL_DURATION | CEL_OPTIONAL | CEL_OPAQUE;
+    return type ? CEL_TYPE_BIT(type->kind) : CEL_ANY;
 }
 
 static const cel_type *item_of(const cel_type *type)
@@ -63,7 +63,7 @@ static const char *name_of(checker *c, const cel_type *type)
         return "dyn";
     if (type->kind == PQ_OPAQUE)
         return "object";
-    const char *name = pq_type_name(&(pq_value){.kind = (uint8_t)type->kind});
+    const char *name = pq_type_name(&(pq_value){.type = (uint8_t)type->kind});
     pq_arena *arena = c->compiler->arena;
     if (type->kind == PQ_MAP && (type->key || type->item))
         return pq_str_format(arena, "map(%s, %s)", name_of(c, type->key), name_of(c, type->item))
@@ -93,16 +93,17 @@ static const cel_type *either(checker *c, const cel_type *a, const cel_type *b)
 static bool require(checker *c, const cel_node *node, unsigned kinds, const char *wanted)
 {
     return kinds_of(node->type) & kinds ||
-           cel_mistake(c->compiler, node->offset, "expected %s here, but this is %s", wanted,
-                       name_of(c, node->type));
+           cel_compile_fail(c->compiler, node->offset, "expected %s here, but this is %s", wanted,
+                            name_of(c, node->type));
 }
 
 static bool not_alike(checker *c, const cel_node *where, const cel_type *a, const cel_type *b)
 {
-    return cel_mistake(c->compiler, where->offset,
-                       "Kubernetes needs one type here, but found %s and %s; convert one, or wrap "
-                       "both in dyn()",
-                       name_of(c, a), name_of(c, b));
+    return cel_compile_fail(
+        c->compiler, where->offset,
+        "Kubernetes needs one type here, but found %s and %s; convert one, or wrap "
+        "both in dyn()",
+        name_of(c, a), name_of(c, b));
 }
 
 static bool require_alike(checker *c, const cel_node *where, const cel_type *a, const cel_type *b)
@@ -184,8 +185,8 @@ static bool check_selection(checker *c, cel_node *node)
 
     bool indexed = node->op == CEL_OP_INDEX;
     if (!(kinds_of(operand) & (indexed ? CEL_MAP | CEL_LIST : CEL_MAP)))
-        return cel_mistake(c->compiler, node->offset, "%s has no %s", name_of(c, operand),
-                           indexed ? "items" : "fields");
+        return cel_compile_fail(c->compiler, node->offset, "%s has no %s", name_of(c, operand),
+                                indexed ? "items" : "fields");
     if (is(operand, PQ_LIST) && !require(c, node->args[1], CEL_NUMBER, "an int"))
         return false;
     if (indexed && is(operand, PQ_MAP) &&
@@ -212,8 +213,8 @@ static bool no_overload(checker *c, const cel_node *call)
     const char *types[CEL_MAX_ARGS] = {0};
     for (size_t i = 0; i < call->count; i++)
         types[i] = name_of(c, call->args[i]->type);
-    return cel_mistake(c->compiler, call->offset, "no such overload: %s",
-                       cel_describe_call(c->compiler->arena, call, types).ptr);
+    return cel_compile_fail(c->compiler, call->offset, "no such overload: %s",
+                            cel_describe_call(c->compiler->arena, call, types).ptr);
 }
 
 static bool check_format(checker *c, const cel_node *call)
@@ -223,14 +224,14 @@ static bool check_format(checker *c, const cel_node *call)
         return true;
     size_t clauses = cel_printf_clause_count(text->value->string);
     return clauses == list->count ||
-           cel_mistake(c->compiler, list->offset, "the format takes %zu value%s, not %zu", clauses,
-                       clauses == 1 ? "" : "s", list->count);
+           cel_compile_fail(c->compiler, list->offset, "the format takes %zu value%s, not %zu",
+                            clauses, clauses == 1 ? "" : "s", list->count);
 }
 
 /* The type if it is a scalar's. Null is left out, since the API server lets it stand for others. */
 static const cel_type *scalar(const cel_type *type)
 {
-    return type && CEL_KIND(type->kind) & CEL_ORDERED ? type : NULL;
+    return type && CEL_TYPE_BIT(type->kind) & CEL_ORDERED ? type : NULL;
 }
 
 static bool is_named(const cel_node *call, const char *one, const char *other)
@@ -281,7 +282,7 @@ static bool check_call(checker *c, cel_node *call)
     if (results == 0)
         return no_overload(c, call);
     bool one_kind = (results & (results - 1)) == 0;
-    call->type = one_kind ? plain((pq_kind)__builtin_ctz(results)) : NULL;
+    call->type = one_kind ? plain((pq_type)__builtin_ctz(results)) : NULL;
     return refine_call(c, call);
 }
 
@@ -384,7 +385,7 @@ static bool check(checker *c, cel_node *node)
     cel_node **args = node->args;
     switch (node->op) {
     case CEL_OP_CONSTANT:
-        node->type = plain(node->value->kind);
+        node->type = plain(node->value->type);
         return true;
     case CEL_OP_LOCAL:
         node->type = c->locals[node->slot];

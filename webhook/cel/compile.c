@@ -1,7 +1,7 @@
 /* Runs the compiler's stages, and answers questions about the result. */
 #include "cel/tree.h"
 
-bool cel_mistake(cel_compiler *compiler, size_t offset, const char *format, ...)
+bool cel_compile_fail(cel_compiler *compiler, size_t offset, const char *format, ...)
 {
     if (compiler->failed)
         return false;
@@ -33,10 +33,10 @@ cel_node *cel_node_new(pq_arena *arena, cel_op op, size_t offset, cel_node *cons
 static bool check_source(cel_compiler *compiler, pq_str source)
 {
     if (!pq_str_is_utf8(source))
-        return cel_mistake(compiler, 0, "the expression is not valid UTF-8");
+        return cel_compile_fail(compiler, 0, "the expression is not valid UTF-8");
     if (pq_str_characters(source) > CEL_SIZE_LIMIT)
-        return cel_mistake(compiler, 0, "the expression is over the size limit of %d characters",
-                           CEL_SIZE_LIMIT);
+        return cel_compile_fail(
+            compiler, 0, "the expression is over the size limit of %d characters", CEL_SIZE_LIMIT);
     return true;
 }
 
@@ -54,9 +54,9 @@ const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *
         !cel_fold(&compiler, root))
         return NULL;
     compiler.program->root = root;
-    compiler.program->most_units = scope->kubernetes_only ? CEL_UNIT_LIMIT : UINT64_MAX;
+    compiler.program->max_cost = scope->kubernetes_only ? CEL_COST_LIMIT : UINT64_MAX;
     if (scope->kubernetes_only)
-        cel_set_units(root);
+        cel_set_cost(root);
     return compiler.program;
 }
 
@@ -69,7 +69,7 @@ bool cel_reads_slot(const cel_program *program, size_t slot)
     return false;
 }
 
-bool cel_may_yield(const cel_program *program, pq_kind kind)
+bool cel_may_yield(const cel_program *program, pq_type kind)
 {
     return !program->root->type || program->root->type->kind == kind;
 }

@@ -3,7 +3,8 @@
 
 #include "doc/path.h"
 
-const pq_value cel_too_dear = {.kind = PQ_ERROR, .error_class = PQ_ERROR_LIMIT, .string = {"", 0}};
+const pq_value cel_cost_exceeded = {
+    .type = PQ_ERROR, .error_class = PQ_ERROR_LIMIT, .string = {"", 0}};
 
 static const pq_value *read_variable(cel_run *run, size_t slot)
 {
@@ -25,17 +26,17 @@ static inline const pq_value *operands(cel_frame *frame, const cel_node *node,
                                        const pq_value **values)
 {
     const pq_value *error = NULL;
-    uint64_t units = 0;
+    uint64_t cost = 0;
     for (size_t i = 0; i < node->count; i++) {
         values[i] = operand(frame, node->args[i]);
-        if (values[i]->kind == PQ_ERROR) {
-            units = error ? units : frame->run->units;
+        if (values[i]->type == PQ_ERROR) {
+            cost = error ? cost : frame->run->cost;
             error = cel_worse(error, values[i]);
         }
     }
     /* The API server may stop at the first. */
-    if (error && error != &cel_too_dear)
-        frame->run->units = units;
+    if (error && error != &cel_cost_exceeded)
+        frame->run->cost = cost;
     return error;
 }
 
@@ -56,10 +57,10 @@ static const pq_value *no_overload(cel_run *run, const cel_node *node, const pq_
 static inline bool accepts(const cel_overload *overload, const pq_value *const args[], size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!(overload->args[i] & CEL_KIND(args[i]->kind)))
+        if (!(overload->args[i] & CEL_TYPE_BIT(args[i]->type)))
             return false;
     }
-    return !overload->opaque || count == 0 || args[0]->kind != PQ_OPAQUE ||
+    return !overload->opaque || count == 0 || args[0]->type != PQ_OPAQUE ||
            args[0]->opaque.type == overload->opaque;
 }
 
@@ -67,11 +68,11 @@ static inline bool can_afford(cel_frame *frame, const cel_node *node, const pq_v
 {
     if (!node->meter)
         return true;
-    uint64_t units = node->meter(node, args);
-    frame->run->units += units;
-    if (frame->run->units > frame->most_units)
+    uint64_t cost = node->meter(node, args);
+    frame->run->cost += cost;
+    if (frame->run->cost > frame->max_cost)
         return false;
-    cel_charge(frame->run, units / 2); /* for measuring */
+    cel_charge(frame->run, cost / 2); /* for measuring */
     return true;
 }
 
@@ -86,7 +87,7 @@ static const pq_value *call(cel_frame *frame, const cel_node *node)
     for (const cel_overload *const *overload = node->overloads; *overload; overload++) {
         if (accepts(*overload, args, node->count))
             return can_afford(frame, node, args) ? (*overload)->call(frame->run, args)
-                                                 : &cel_too_dear;
+                                                 : &cel_cost_exceeded;
     }
     return no_overload(frame->run, node, args);
 }
@@ -94,19 +95,19 @@ static const pq_value *call(cel_frame *frame, const cel_node *node)
 static const pq_value *equality(cel_frame *frame, const cel_node *node)
 {
     const pq_value *left = operand(frame, node->args[0]), *right = operand(frame, node->args[1]);
-    if (right->kind == PQ_ERROR)
-        return cel_worse(left->kind == PQ_ERROR ? left : NULL, right);
-    if (left->kind == PQ_ERROR)
+    if (right->type == PQ_ERROR)
+        return cel_worse(left->type == PQ_ERROR ? left : NULL, right);
+    if (left->type == PQ_ERROR)
         return left;
 
     const pq_value *const sides[CEL_MAX_ARGS] = {left, right};
     bool wanted = node->op == CEL_OP_EQUAL;
     /* Kubernetes' own types fail on ==, and only there, when the other side has another type. */
-    if (left->kind == PQ_OPAQUE && wanted && right->kind != PQ_NULL &&
-        !(right->kind == PQ_OPAQUE && right->opaque.type == left->opaque.type))
+    if (left->type == PQ_OPAQUE && wanted && right->type != PQ_NULL &&
+        !(right->type == PQ_OPAQUE && right->opaque.type == left->opaque.type))
         return no_overload(frame->run, node, sides);
     if (!can_afford(frame, node, sides))
-        return &cel_too_dear;
+        return &cel_cost_exceeded;
     bool equal = pq_equal_within(left, right, &frame->run->budget);
     return frame->run->budget < 0 ? cel_over_budget(frame->run) : pq_bool(equal == wanted);
 }
@@ -124,7 +125,7 @@ static const pq_value *logic(cel_frame *frame, const cel_node *node, bool decisi
 static const pq_value *negation(cel_frame *frame, const cel_node *node)
 {
     const pq_value *value = cel_eval_node(frame, node->args[0]);
-    if (value->kind != PQ_BOOL)
+    if (value->type != PQ_BOOL)
         return cel_wrong_type(frame->run, value, "a bool");
     return pq_bool(!value->boolean);
 }
@@ -132,7 +133,7 @@ static const pq_value *negation(cel_frame *frame, const cel_node *node)
 static const pq_value *choice(cel_frame *frame, const cel_node *node)
 {
     const pq_value *condition = cel_eval_node(frame, node->args[0]);
-    if (condition->kind != PQ_BOOL)
+    if (condition->type != PQ_BOOL)
         return cel_wrong_type(frame->run, condition, "a bool");
     return cel_eval_node(frame, node->args[condition->boolean ? 1 : 2]);
 }
@@ -166,7 +167,7 @@ static const pq_value *collection(cel_frame *frame, const cel_node *node)
     for (size_t i = is_map; i < node->count; i += is_map ? 2 : 1) {
         const pq_value *value = values[i];
         if (node->args[i]->if_present) {
-            if (value->kind != PQ_OPTIONAL)
+            if (value->type != PQ_OPTIONAL)
                 return cel_wrong_type(run, value, "an optional");
             value = value->optional.value;
         }
@@ -182,7 +183,7 @@ static const pq_value *collection(cel_frame *frame, const cel_node *node)
 static const pq_value *bind(cel_frame *frame, const cel_node *node)
 {
     const pq_value *value = cel_eval_node(frame, node->args[0]);
-    if (value->kind == PQ_ERROR && value->error_class == PQ_ERROR_LIMIT)
+    if (value->type == PQ_ERROR && value->error_class == PQ_ERROR_LIMIT)
         return value;
     frame->locals[node->slot] = value;
     return cel_eval_node(frame, node->args[1]);
@@ -192,7 +193,7 @@ const pq_value *cel_eval_node(cel_frame *frame, const cel_node *node)
 {
     /* Only loops and functions can run long, and they look at what is left. */
     frame->run->budget--;
-    frame->run->units += node->units;
+    frame->run->cost += node->cost;
     switch (node->op) {
     case CEL_OP_CONSTANT:
         return node->value;
@@ -248,22 +249,22 @@ const pq_value *cel_eval_node(cel_frame *frame, const cel_node *node)
 const pq_value *cel_eval(cel_run *run, const cel_program *program)
 {
     const pq_value *few_locals[16];
-    cel_frame frame = {run, few_locals, program->most_units};
+    cel_frame frame = {run, few_locals, program->max_cost};
     if (program->local_count > PQ_COUNT(few_locals))
         frame.locals = PQ_NEW_ARRAY(run->arena, const pq_value *, program->local_count);
 
     /* A variable is an expression of its own, with its own limit. */
-    uint64_t outer_units = run->units;
-    run->units = 0;
+    uint64_t outer_cost = run->cost;
+    run->cost = 0;
     const pq_value *result = cel_eval_node(&frame, program->root);
-    bool is_too_dear = result == &cel_too_dear || run->units > frame.most_units;
-    run->earlier_units += is_too_dear ? frame.most_units : run->units;
-    run->units = outer_units;
+    bool is_cost_exceeded = result == &cel_cost_exceeded || run->cost > frame.max_cost;
+    run->earlier_cost += is_cost_exceeded ? frame.max_cost : run->cost;
+    run->cost = outer_cost;
 
     if (run->budget < 0)
         return cel_over_budget(run);
-    if (is_too_dear)
+    if (is_cost_exceeded)
         return cel_fail(run, "it is over Kubernetes' cost limit of %d for one expression",
-                        CEL_UNIT_LIMIT);
-    return result->kind == PQ_ERROR ? cel_finish_error(run->arena, result) : result;
+                        CEL_COST_LIMIT);
+    return result->type == PQ_ERROR ? cel_finish_error(run->arena, result) : result;
 }

@@ -7,11 +7,11 @@
 typedef struct {
     cel_run *run;
     const pq_value **locals;
-    uint64_t most_units;
+    uint64_t max_cost;
 } cel_frame;
 
-/* Ends an expression that is past `most_units`. */
-extern const pq_value cel_too_dear;
+/* Ends an expression that is past `max_cost`. */
+extern const pq_value cel_cost_exceeded;
 
 const pq_value *cel_eval_node(cel_frame *frame, const cel_node *node);
 
@@ -31,7 +31,7 @@ const pq_value *cel_eval_transform(cel_frame *frame, const cel_node *node);
 
 static inline bool cel_is_key(const pq_value *value)
 {
-    return CEL_KIND(value->kind) & (CEL_STRING | CEL_NUMBER | CEL_BOOL);
+    return CEL_TYPE_BIT(value->type) & (CEL_STRING | CEL_NUMBER | CEL_BOOL);
 }
 
 /* A map whose keys were charged for; an error if one of them cannot be a key. */
@@ -48,7 +48,7 @@ static inline const pq_value *cel_worse(const pq_value *earlier, const pq_value 
 static inline bool cel_settles(cel_run *run, const pq_value *operand, bool decisive,
                                const pq_value **result)
 {
-    if (operand->kind == PQ_BOOL) {
+    if (operand->type == PQ_BOOL) {
         if (operand->boolean == decisive)
             *result = pq_bool(decisive);
         return operand->boolean == decisive;

@@ -26,11 +26,11 @@ static bool is_foldable(const cel_node *node)
 /* Threads will share the value, so a function's lazily read JSON must be read now. */
 static bool parse_members(cel_run *run, const pq_value *value)
 {
-    if (value->kind == PQ_OPTIONAL && value->optional.value)
+    if (value->type == PQ_OPTIONAL && value->optional.value)
         return parse_members(run, value->optional.value);
     size_t count = pq_count(value);
     for (size_t i = 0; i < count && cel_charge(run, 1); i++)
-        parse_members(run, value->kind == PQ_MAP ? pq_entries(value)[i].value : pq_items(value)[i]);
+        parse_members(run, value->type == PQ_MAP ? pq_entries(value)[i].value : pq_items(value)[i]);
     return run->budget >= 0;
 }
 
@@ -48,7 +48,7 @@ static bool may_fail_later(folder *f, const cel_node *node, const pq_value *erro
     if (!f->compiler->scope->kubernetes_only || error->error_class != PQ_ERROR_PLAIN ||
         !converts_a_literal(node))
         return true;
-    return cel_mistake(f->compiler, node->args[0]->offset, "%.*s", PQ_FMT(error->string));
+    return cel_compile_fail(f->compiler, node->args[0]->offset, "%.*s", PQ_FMT(error->string));
 }
 
 static bool prepare_argument(folder *f, cel_node *call)
@@ -58,10 +58,10 @@ static bool prepare_argument(folder *f, cel_node *call)
     cel_node *argument = call->args[1];
     const pq_value *prepared = call->overloads[0]->prepare(f->compiler->arena, argument->value);
     argument->name = pq_text(argument->value);
-    if (prepared->kind != PQ_ERROR)
+    if (prepared->type != PQ_ERROR)
         argument->value = prepared;
     else if (argument->literal)
-        return cel_mistake(f->compiler, argument->offset, "%.*s", PQ_FMT(prepared->string));
+        return cel_compile_fail(f->compiler, argument->offset, "%.*s", PQ_FMT(prepared->string));
     return true;
 }
 
@@ -95,10 +95,10 @@ static bool fold(folder *f, cel_node *node)
         return true;
 
     const pq_value *value = cel_eval_node(&(cel_frame){&f->run}, node);
-    if (value->kind == PQ_ERROR)
+    if (value->type == PQ_ERROR)
         return may_fail_later(f, node, value);
     /* As a constant, a selected optional would start a chain of its own. */
-    if (!(cel_selects(node) && value->kind == PQ_OPTIONAL) && parse_members(&f->run, value))
+    if (!(cel_selects(node) && value->type == PQ_OPTIONAL) && parse_members(&f->run, value))
         become_constant(node, value);
     return true;
 }

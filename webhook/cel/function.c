@@ -21,26 +21,26 @@ const pq_value *cel_fail(cel_run *run, const char *format, ...)
 const pq_value *cel_over_budget(cel_run *run)
 {
     static const char message[] =
-        "evaluation is over the cost limit of " CEL_TEXT_OF(CEL_COST_LIMIT) " steps";
+        "evaluation is over the cost limit of " CEL_TEXT_OF(CEL_STEP_LIMIT) " steps";
     static const pq_value error = {
-        .kind = PQ_ERROR, .error_class = PQ_ERROR_LIMIT, .string = {message, sizeof(message) - 1}};
+        .type = PQ_ERROR, .error_class = PQ_ERROR_LIMIT, .string = {message, sizeof(message) - 1}};
     run->budget = -1;
     return &error;
 }
 
 const pq_value *cel_wrong_type(cel_run *run, const pq_value *found, const char *expected)
 {
-    if (found->kind == PQ_ERROR)
+    if (found->type == PQ_ERROR)
         return found;
     pq_str path = pq_path_of(run->arena, found);
     return cel_fail(run, "expected %s, but found %s%s%.*s", expected,
-                    found->kind == PQ_NULL ? "null" : pq_type_name(found),
+                    found->type == PQ_NULL ? "null" : pq_type_name(found),
                     path.len > 0 ? " at " : "", PQ_FMT(path));
 }
 
 #define INTS_1(n)                                                                                  \
     {                                                                                              \
-        .kind = PQ_INT, .integer = (n)                                                             \
+        .type = PQ_INT, .integer = (n)                                                             \
     }
 #define INTS_4(n) INTS_1(n), INTS_1((n) + 1), INTS_1((n) + 2), INTS_1((n) + 3)
 #define INTS_16(n) INTS_4(n), INTS_4((n) + 4), INTS_4((n) + 8), INTS_4((n) + 12)

@@ -4,21 +4,21 @@
 #include "cel/cel.h"
 
 #define CEL_MAX_ARGS 4
-#define CEL_KIND(kind) (1U << (kind))
-#define CEL_BOOL CEL_KIND(PQ_BOOL)
-#define CEL_INT CEL_KIND(PQ_INT)
-#define CEL_UINT CEL_KIND(PQ_UINT)
-#define CEL_DOUBLE CEL_KIND(PQ_DOUBLE)
-#define CEL_STRING CEL_KIND(PQ_STRING)
-#define CEL_BYTES CEL_KIND(PQ_BYTES)
-#define CEL_LIST CEL_KIND(PQ_LIST)
-#define CEL_MAP CEL_KIND(PQ_MAP)
-#define CEL_TIMESTAMP CEL_KIND(PQ_TIMESTAMP)
-#define CEL_DURATION CEL_KIND(PQ_DURATION)
-#define CEL_OPTIONAL CEL_KIND(PQ_OPTIONAL)
-#define CEL_OPAQUE CEL_KIND(PQ_OPAQUE)
+#define CEL_TYPE_BIT(kind) (1U << (kind))
+#define CEL_BOOL CEL_TYPE_BIT(PQ_BOOL)
+#define CEL_INT CEL_TYPE_BIT(PQ_INT)
+#define CEL_UINT CEL_TYPE_BIT(PQ_UINT)
+#define CEL_DOUBLE CEL_TYPE_BIT(PQ_DOUBLE)
+#define CEL_STRING CEL_TYPE_BIT(PQ_STRING)
+#define CEL_BYTES CEL_TYPE_BIT(PQ_BYTES)
+#define CEL_LIST CEL_TYPE_BIT(PQ_LIST)
+#define CEL_MAP CEL_TYPE_BIT(PQ_MAP)
+#define CEL_TIMESTAMP CEL_TYPE_BIT(PQ_TIMESTAMP)
+#define CEL_DURATION CEL_TYPE_BIT(PQ_DURATION)
+#define CEL_OPTIONAL CEL_TYPE_BIT(PQ_OPTIONAL)
+#define CEL_OPAQUE CEL_TYPE_BIT(PQ_OPAQUE)
 #define CEL_NUMBER (CEL_INT | CEL_UINT | CEL_DOUBLE)
-#define CEL_ANY (CEL_KIND(PQ_ERROR) - 1)
+#define CEL_ANY (CEL_TYPE_BIT(PQ_ERROR) - 1)
 
 typedef enum { CEL_GLOBAL, CEL_METHOD } cel_call_style;
 
@@ -66,7 +66,7 @@ const pq_value *cel_opaque(cel_run *run, const pq_opaque_type *type, const void 
 /* The data of a value of that opaque type; NULL for any other value. */
 static inline const void *cel_data_of(const pq_value *value, const pq_opaque_type *type)
 {
-    return value->kind == PQ_OPAQUE && value->opaque.type == type ? value->opaque.data : NULL;
+    return value->type == PQ_OPAQUE && value->opaque.type == type ? value->opaque.data : NULL;
 }
 
 /* The error for an argument that is not what `expected` describes, such as "a quantity". An error

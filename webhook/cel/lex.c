@@ -18,7 +18,8 @@ typedef struct {
 
 static bool fail(lexer *lex, const char *where, const char *message)
 {
-    return cel_mistake(lex->compiler, (size_t)(where - lex->compiler->source.ptr), "%s", message);
+    return cel_compile_fail(lex->compiler, (size_t)(where - lex->compiler->source.ptr), "%s",
+                            message);
 }
 
 static bool take(lexer *lex, const char *text)
@@ -186,11 +187,11 @@ static bool read_symbol(lexer *lex)
     char byte = *lex->at;
     size_t offset = lex->token.offset;
     if (byte == '=' || byte == '&' || byte == '|')
-        return cel_mistake(lex->compiler, offset, "write %c%c, not %c", byte, byte, byte);
+        return cel_compile_fail(lex->compiler, offset, "write %c%c, not %c", byte, byte, byte);
     pq_str rest = {lex->at, (size_t)(lex->end - lex->at)};
     pq_str character = pq_str_slice(rest, 0, cel_text_offset(rest, 1));
-    return cel_mistake(lex->compiler, offset, "unexpected character %s",
-                       pq_str_quote(lex->compiler->arena, character));
+    return cel_compile_fail(lex->compiler, offset, "unexpected character %s",
+                            pq_str_quote(lex->compiler->arena, character));
 }
 
 static bool read_token(lexer *lex)

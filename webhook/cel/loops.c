@@ -13,14 +13,14 @@ typedef struct {
 static const pq_value *open_range(cel_frame *frame, const cel_node *loop, range *members)
 {
     const pq_value *subject = cel_eval_node(frame, loop->args[0]);
-    if (subject->kind == PQ_LIST)
+    if (subject->type == PQ_LIST)
         members->items = pq_items(subject);
-    else if (subject->kind == PQ_MAP)
+    else if (subject->type == PQ_MAP)
         members->entries = pq_entries(subject);
     else
         return cel_wrong_type(frame->run, subject, "a list or a map");
     members->count = pq_count(subject);
-    members->is_map = subject->kind == PQ_MAP;
+    members->is_map = subject->type == PQ_MAP;
     return NULL;
 }
 
@@ -36,12 +36,12 @@ static inline bool enter(cel_frame *frame, const cel_node *loop, const range *me
         if (loop->pair)
             locals[0] = cel_int(frame->run, (int64_t)i);
     }
-    return cel_charge(frame->run, 1) && frame->run->units <= frame->most_units;
+    return cel_charge(frame->run, 1) && frame->run->cost <= frame->max_cost;
 }
 
 static const pq_value *passed_limit(cel_run *run)
 {
-    return run->budget < 0 ? cel_over_budget(run) : &cel_too_dear;
+    return run->budget < 0 ? cel_over_budget(run) : &cel_cost_exceeded;
 }
 
 const pq_value *cel_eval_quantifier(cel_frame *frame, const cel_node *node)
@@ -73,13 +73,13 @@ static const pq_value *gather(cel_frame *frame, const cel_node *loop, const pq_v
     switch (loop->op) {
     case CEL_OP_EXISTS_ONE:
         so_far->matches += pq_is_true(value);
-        run->units += pq_is_true(value) ? 2 : 0; /* for counting it */
-        return value->kind == PQ_BOOL ? NULL : cel_wrong_type(run, value, "a bool");
+        run->cost += pq_is_true(value) ? 2 : 0; /* for counting it */
+        return value->type == PQ_BOOL ? NULL : cel_wrong_type(run, value, "a bool");
     case CEL_OP_TO_LIST:
         PQ_PUSH(run->arena, so_far->items, value);
         return NULL;
     case CEL_OP_MERGE_MAPS:
-        if (value->kind != PQ_MAP)
+        if (value->type != PQ_MAP)
             return cel_wrong_type(run, value, "a map");
         cel_charge(run, 2 * pq_count(value));
         for (size_t i = 0; i < pq_count(value); i++)
@@ -103,7 +103,7 @@ static const pq_value *finish(cel_run *run, const cel_node *loop, harvest *all)
     if (loop->op == CEL_OP_SORT_BY)
         return cel_sort_by_key(run, all->entries.items, all->entries.count);
     const pq_value *map = cel_map(run, all->entries.items, all->entries.count);
-    if (map->kind == PQ_MAP && pq_count(map) != all->entries.count)
+    if (map->type == PQ_MAP && pq_count(map) != all->entries.count)
         return cel_fail(run, "%.*s() gave the same key twice", PQ_FMT(loop->name));
     return map;
 }
@@ -118,12 +118,12 @@ const pq_value *cel_eval_transform(cel_frame *frame, const cel_node *node)
             return passed_limit(frame->run);
         const pq_value *wanted =
             node->count == 3 ? cel_eval_node(frame, node->args[2]) : &pq_true_value;
-        if (wanted->kind != PQ_BOOL)
+        if (wanted->type != PQ_BOOL)
             return cel_wrong_type(frame->run, wanted, "a bool");
         if (!wanted->boolean)
             continue;
         const pq_value *value = cel_eval_node(frame, node->args[1]);
-        error = value->kind == PQ_ERROR ? value : gather(frame, node, value, &so_far);
+        error = value->type == PQ_ERROR ? value : gather(frame, node, value, &so_far);
     }
     return error ? error : finish(frame->run, node, &so_far);
 }

@@ -38,8 +38,8 @@ static bool read_name(cel_compiler *compiler, const cel_node *call, const cel_no
 {
     *name = argument->name;
     return argument->op == CEL_OP_NAME ||
-           cel_mistake(compiler, argument->offset, "%.*s() needs a simple name here, such as x",
-                       PQ_FMT(call->name));
+           cel_compile_fail(compiler, argument->offset,
+                            "%.*s() needs a simple name here, such as x", PQ_FMT(call->name));
 }
 
 /* Rearranges receiver.name(names..., [filter,] body) as subject, body, [filter]. */
@@ -53,7 +53,7 @@ static bool expand_binding(cel_compiler *compiler, cel_node *call, const macro *
     }
     call->pair = form->names == 2;
     if (call->pair && pq_str_equal(bound[0], bound[1]))
-        return cel_mistake(compiler, args[2]->offset, "the two names must differ");
+        return cel_compile_fail(compiler, args[2]->offset, "the two names must differ");
 
     if (pq_str_is(call->name, "filter"))
         return true; /* its name is already where the body belongs */
@@ -77,8 +77,9 @@ static bool expand_method(cel_compiler *compiler, cel_node *call, pq_str bound[2
     }
     if (!form && near_miss) {
         static const char *const usage[] = {"value", "x, expression", "key, value, expression"};
-        return cel_mistake(compiler, call->offset, "wrong number of arguments: write %s(%s)",
-                           near_miss->name, near_miss->count == 1 ? "" : usage[near_miss->names]);
+        return cel_compile_fail(compiler, call->offset, "wrong number of arguments: write %s(%s)",
+                                near_miss->name,
+                                near_miss->count == 1 ? "" : usage[near_miss->names]);
     }
     if (!form)
         return true;
@@ -91,9 +92,9 @@ static bool expand_method(cel_compiler *compiler, cel_node *call, pq_str bound[2
 static bool expand_has(cel_compiler *compiler, cel_node *call)
 {
     if (call->count != 1 || call->args[0]->op != CEL_OP_SELECT || call->args[0]->optional)
-        return cel_mistake(compiler, call->offset,
-                           "has() takes one field, as in has(a.b); for any other key write "
-                           "'key' in a");
+        return cel_compile_fail(compiler, call->offset,
+                                "has() takes one field, as in has(a.b); for any other key write "
+                                "'key' in a");
     call->op = CEL_OP_HAS_VALUE;
     call->args[0]->optional = true;
     return true;
@@ -104,8 +105,8 @@ static bool expand_bind(cel_compiler *compiler, cel_node *call, pq_str *bound)
     if (compiler->scope->kubernetes_only)
         return cel_refuse_extension(compiler, call->offset, call->name);
     if (call->count != 3)
-        return cel_mistake(compiler, call->offset,
-                           "wrong number of arguments: write cel.bind(x, value, expression)");
+        return cel_compile_fail(compiler, call->offset,
+                                "wrong number of arguments: write cel.bind(x, value, expression)");
     if (!read_name(compiler, call, call->args[0], bound))
         return false;
     call->op = CEL_OP_BIND;

@@ -79,10 +79,10 @@ bool cel_is_namespace(const cel_compiler *compiler, pq_str prefix)
 
 bool cel_refuse_extension(cel_compiler *compiler, size_t offset, pq_str name)
 {
-    return cel_mistake(compiler, offset,
-                       "%.*s() is not part of Kubernetes' CEL, so a ValidatingAdmissionPolicy "
-                       "cannot use it; a pratique Policy can",
-                       PQ_FMT(name));
+    return cel_compile_fail(compiler, offset,
+                            "%.*s() is not part of Kubernetes' CEL, so a ValidatingAdmissionPolicy "
+                            "cannot use it; a pratique Policy can",
+                            PQ_FMT(name));
 }
 
 static bool unknown_function(cel_compiler *compiler, const cel_node *call)
@@ -97,9 +97,9 @@ static bool unknown_function(cel_compiler *compiler, const cel_node *call)
     const char *name = pq_str_quote(compiler->arena, call->name);
     pq_str nearest = pq_str_nearest(call->name, names.items, names.count);
     if (nearest.len == 0)
-        return cel_mistake(compiler, call->offset, "unknown function %s", name);
-    return cel_mistake(compiler, call->offset, "unknown function %s; did you mean \"%.*s\"?", name,
-                       PQ_FMT(nearest));
+        return cel_compile_fail(compiler, call->offset, "unknown function %s", name);
+    return cel_compile_fail(compiler, call->offset, "unknown function %s; did you mean \"%.*s\"?",
+                            name, PQ_FMT(nearest));
 }
 
 static bool explain_absence(cel_compiler *compiler, const cel_node *call)
@@ -109,16 +109,16 @@ static bool explain_absence(cel_compiler *compiler, const cel_node *call)
     for (const cel_overload *row = NULL; (row = next_named(&at, call->name));) {
         size_t wanted = arity(row) - call->method;
         if (has_style(row, call))
-            return cel_mistake(compiler, call->offset, "%s() takes %zu argument%s, not %zu",
-                               row->name, wanted, wanted == 1 ? "" : "s",
-                               call->count - call->method);
+            return cel_compile_fail(compiler, call->offset, "%s() takes %zu argument%s, not %zu",
+                                    row->name, wanted, wanted == 1 ? "" : "s",
+                                    call->count - call->method);
         other_style = row;
     }
     if (other_style)
-        return cel_mistake(compiler, call->offset,
-                           call->method ? "%s() is not a method: write %s(x)"
-                                        : "%s() is a method: write x.%s()",
-                           other_style->name, other_style->name);
+        return cel_compile_fail(compiler, call->offset,
+                                call->method ? "%s() is not a method: write %s(x)"
+                                             : "%s() is a method: write x.%s()",
+                                other_style->name, other_style->name);
     at = rows_of(compiler->scope, true);
     if (next_named(&at, call->name))
         return cel_refuse_extension(compiler, call->offset, call->name);

@@ -50,7 +50,7 @@ static cel_node *unexpected(parser *p, const char *wanted)
 {
     const char *found = p->next.kind == CEL_TOKEN_END ? "the end of the expression"
                                                       : pq_str_quote(p->arena, p->next.text);
-    cel_mistake(p->compiler, p->next.offset, "expected %s, but found %s", wanted, found);
+    cel_compile_fail(p->compiler, p->next.offset, "expected %s, but found %s", wanted, found);
     return NULL;
 }
 
@@ -64,8 +64,8 @@ static bool expect(parser *p, const char *symbol)
 
 static cel_node *too_deep(parser *p, size_t offset)
 {
-    cel_mistake(p->compiler, offset, "the expression is nested past the depth limit of %d",
-                CEL_DEPTH_LIMIT);
+    cel_compile_fail(p->compiler, offset, "the expression is nested past the depth limit of %d",
+                     CEL_DEPTH_LIMIT);
     return NULL;
 }
 
@@ -89,7 +89,7 @@ static cel_node *integer(parser *p, bool negative)
 {
     cel_token token = advance(p);
     if (token.magnitude > (uint64_t)INT64_MAX + negative) {
-        cel_mistake(p->compiler, token.offset, "this number is too large for an int");
+        cel_compile_fail(p->compiler, token.offset, "this number is too large for an int");
         return NULL;
     }
     uint64_t bits = negative ? 0 - token.magnitude : token.magnitude;
@@ -153,8 +153,8 @@ static cel_node *name_or_call(parser *p)
 {
     cel_token name = advance(p);
     if (is_reserved(name.text)) {
-        cel_mistake(p->compiler, name.offset, "\"%.*s\" is a reserved word, not a name",
-                    PQ_FMT(name.text));
+        cel_compile_fail(p->compiler, name.offset, "\"%.*s\" is a reserved word, not a name",
+                         PQ_FMT(name.text));
         return NULL;
     }
     return take(p, "(") ? call(p, name, NULL) : build(p, CEL_OP_NAME, name, NULL, 0);
@@ -213,9 +213,9 @@ static cel_node *suffixes(parser *p, cel_node *node)
     while (node && (at(p, ".") || at(p, "[")))
         node = take(p, ".") ? field_or_method(p, node) : subscript(p, node);
     if (node && at(p, "{") && (node->op == CEL_OP_NAME || node->op == CEL_OP_SELECT)) {
-        cel_mistake(p->compiler, node->offset,
-                    "message literals, Name{field: value}, are not supported; write the value "
-                    "itself, or a map");
+        cel_compile_fail(p->compiler, node->offset,
+                         "message literals, Name{field: value}, are not supported; write the value "
+                         "itself, or a map");
         return NULL;
     }
     return node;

@@ -108,8 +108,8 @@ static bool unknown_name(cel_compiler *compiler, const cel_node *node)
     const char *name = pq_str_quote(arena, node->name);
     pq_strs members = members_of(compiler, node->name);
     if (members.count > 0)
-        return cel_mistake(compiler, node->offset, "%s needs a member, as in %.*s.%.*s", name,
-                           PQ_FMT(node->name), PQ_FMT(members.items[0]));
+        return cel_compile_fail(compiler, node->offset, "%s needs a member, as in %.*s.%.*s", name,
+                                PQ_FMT(node->name), PQ_FMT(members.items[0]));
 
     pq_strs known = {0};
     for (size_t i = 0; i < compiler->locals.count; i++)
@@ -117,16 +117,16 @@ static bool unknown_name(cel_compiler *compiler, const cel_node *node)
     for (size_t i = 0; i < compiler->scope->name_count; i++) {
         pq_str full = compiler->scope->names[i], first, rest;
         if (pq_str_cut(full, '.', &first, &rest) && pq_str_equal(rest, node->name))
-            return cel_mistake(compiler, node->offset, "unknown name %s; did you mean \"%.*s\"?",
-                               name, PQ_FMT(full));
+            return cel_compile_fail(compiler, node->offset,
+                                    "unknown name %s; did you mean \"%.*s\"?", name, PQ_FMT(full));
         if (first.len > 0)
             PQ_PUSH(arena, known, first);
     }
     pq_str nearest = pq_str_nearest(node->name, known.items, known.count);
     if (nearest.len == 0)
-        return cel_mistake(compiler, node->offset, "unknown name %s", name);
-    return cel_mistake(compiler, node->offset, "unknown name %s; did you mean \"%.*s\"?", name,
-                       PQ_FMT(nearest));
+        return cel_compile_fail(compiler, node->offset, "unknown name %s", name);
+    return cel_compile_fail(compiler, node->offset, "unknown name %s; did you mean \"%.*s\"?", name,
+                            PQ_FMT(nearest));
 }
 
 static bool resolve_name(cel_compiler *compiler, cel_node *node)
@@ -164,8 +164,8 @@ static bool unknown_member(cel_compiler *compiler, const cel_node *node, pq_str 
         pq_buf_format(&advice, "did you mean \"%.*s\"?", PQ_FMT(nearest));
     for (size_t i = 0; i < members->count && nearest.len == 0; i++)
         pq_buf_format(&advice, "%s%.*s", i == 0 ? "it has " : ", ", PQ_FMT(members->items[i]));
-    return cel_mistake(compiler, node->offset, "%.*s has no member %s; %s", PQ_FMT(prefix),
-                       pq_str_quote(compiler->arena, member), pq_buf_text(&advice).ptr);
+    return cel_compile_fail(compiler, node->offset, "%.*s has no member %s; %s", PQ_FMT(prefix),
+                            pq_str_quote(compiler->arena, member), pq_buf_text(&advice).ptr);
 }
 
 /* The walk goes from the outside in, so the longest dotted name is tried first. */

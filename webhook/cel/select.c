@@ -29,21 +29,21 @@ static const pq_value *no_such_key(cel_run *run, const pq_value *container, cons
     cel_charge_bytes(run, sizeof(missing_key));
     missing_key *missing = pq_arena_alloc(run->arena, sizeof(*missing));
     *missing = (missing_key){
-        {.kind = PQ_ERROR, .string = {unfinished, sizeof(unfinished) - 1}}, container, key};
+        {.type = PQ_ERROR, .string = {unfinished, sizeof(unfinished) - 1}}, container, key};
     return &missing->error;
 }
 
 const pq_value *cel_finish_error(pq_arena *arena, const pq_value *value)
 {
-    if (value->kind != PQ_ERROR || value->string.ptr != unfinished)
+    if (value->type != PQ_ERROR || value->string.ptr != unfinished)
         return value;
     const missing_key *missing = (const missing_key *)value;
     const pq_value *container = missing->container;
-    bool is_list = container->kind == PQ_LIST;
+    bool is_list = container->type == PQ_LIST;
 
     pq_buf out = {.arena = arena};
     pq_buf_add_text(&out, is_list ? "index out of bounds: " : "no such key: ");
-    if (missing->key->kind == PQ_STRING)
+    if (missing->key->type == PQ_STRING)
         pq_buf_add_text(&out, pq_str_quote(arena, missing->key->string));
     else
         cel_write(&out, missing->key);
@@ -52,11 +52,11 @@ const pq_value *cel_finish_error(pq_arena *arena, const pq_value *value)
         pq_buf_format(&out, " in %.*s", PQ_FMT(path));
     if (is_list)
         pq_buf_format(&out, " (its size is %zu)", pq_count(container));
-    else if (container->kind == PQ_NULL)
+    else if (container->type == PQ_NULL)
         pq_buf_add_text(&out, " (it is null, not a map)");
-    else if (container->kind == PQ_OPTIONAL)
+    else if (container->type == PQ_OPTIONAL)
         pq_buf_add_text(&out, " (it is an optional; open it with orValue() or optMap())");
-    else if (container->kind != PQ_MAP)
+    else if (container->type != PQ_MAP)
         pq_buf_format(&out, " (its type is %s, not map)", pq_type_name(container));
     return pq_error(arena, PQ_ERROR_PLAIN, pq_buf_text(&out));
 }
@@ -64,12 +64,12 @@ const pq_value *cel_finish_error(pq_arena *arena, const pq_value *value)
 static const pq_value *list_item(cel_run *run, const pq_value *list, const pq_value *index)
 {
     size_t count = pq_count(list);
-    if (index->kind == PQ_INT || index->kind == PQ_UINT)
+    if (index->type == PQ_INT || index->type == PQ_UINT)
         return index->natural < count ? pq_items(list)[index->natural] : NULL;
-    if (index->kind == PQ_DOUBLE && index->real == trunc(index->real) && fabs(index->real) < 0x1p63)
+    if (index->type == PQ_DOUBLE && index->real == trunc(index->real) && fabs(index->real) < 0x1p63)
         return index->real >= 0 && index->real < (double)count ? pq_items(list)[(size_t)index->real]
                                                                : NULL;
-    if (index->kind == PQ_STRING)
+    if (index->type == PQ_STRING)
         return cel_wrong_type(run, list, "a map");
     return cel_wrong_type(run, index, "a whole number as a list's index");
 }
@@ -77,9 +77,9 @@ static const pq_value *list_item(cel_run *run, const pq_value *list, const pq_va
 /* NULL if the key is absent. As in the API server, a null or a scalar merely lacks every key. */
 static const pq_value *look_up(cel_run *run, const pq_value *container, const pq_value *key)
 {
-    if (container->kind == PQ_LIST)
+    if (container->type == PQ_LIST)
         return list_item(run, container, key);
-    if (key->kind == PQ_STRING) {
+    if (key->type == PQ_STRING) {
         cel_charge_bytes(run, key->string.len);
         return pq_map_find(container, key);
     }
@@ -102,7 +102,7 @@ static const pq_value *follow(cel_frame *frame, const cel_node *node, chain *so_
 
 static inline const pq_value *content_of(const pq_value *value, chain *so_far)
 {
-    if (value->kind != PQ_OPTIONAL || so_far->state != PLAIN)
+    if (value->type != PQ_OPTIONAL || so_far->state != PLAIN)
         return value;
     so_far->state = value->optional.value ? PRESENT : ABSENT;
     return value->optional.value ? value->optional.value : value;
@@ -132,16 +132,16 @@ static const pq_value *follow(cel_frame *frame, const cel_node *node, chain *so_
     const pq_value *container = container_of(frame, node->args[0], so_far);
     const pq_value *key = node->value;
     if (node->op == CEL_OP_INDEX) {
-        uint64_t units = run->units;
+        uint64_t cost = run->cost;
         key = cel_eval_node(frame, node->args[1]);
         /* The API server would not have come to the key. */
-        if ((so_far->state == ABSENT || container->kind == PQ_ERROR) && key != &cel_too_dear)
-            run->units = units;
+        if ((so_far->state == ABSENT || container->type == PQ_ERROR) && key != &cel_cost_exceeded)
+            run->cost = cost;
     }
-    if (container->kind == PQ_ERROR)
-        return key->kind == PQ_ERROR ? cel_worse(container, key) : container;
+    if (container->type == PQ_ERROR)
+        return key->type == PQ_ERROR ? cel_worse(container, key) : container;
     /* Past a none the key only serves the path, so its own failure does not count. */
-    if (key->kind == PQ_ERROR && (so_far->state != ABSENT || key->error_class == PQ_ERROR_LIMIT))
+    if (key->type == PQ_ERROR && (so_far->state != ABSENT || key->error_class == PQ_ERROR_LIMIT))
         return key;
     if (so_far->state == ABSENT)
         return absent(run, so_far, container, key);
@@ -149,7 +149,7 @@ static const pq_value *follow(cel_frame *frame, const cel_node *node, chain *so_
     if (node->optional)
         so_far->state = PRESENT;
     const pq_value *found = look_up(run, container, key);
-    run->units += found || so_far->state == PLAIN;
+    run->cost += found || so_far->state == PLAIN;
     if (found)
         return found;
     if (so_far->state == PLAIN)
@@ -159,7 +159,7 @@ static const pq_value *follow(cel_frame *frame, const cel_node *node, chain *so_
 
 static const pq_value *wrap(cel_run *run, const pq_value *value)
 {
-    if (value->kind == PQ_ERROR)
+    if (value->type == PQ_ERROR)
         return value;
     cel_charge_bytes(run, sizeof(pq_value));
     return pq_some(run->arena, value);
@@ -176,7 +176,7 @@ const pq_value *cel_eval_has_value(cel_frame *frame, const cel_node *node)
 {
     chain so_far = {PLAIN, false};
     const pq_value *value = unwrap(frame, node->args[0], &so_far);
-    if (value->kind == PQ_ERROR || so_far.state == PLAIN)
+    if (value->type == PQ_ERROR || so_far.state == PLAIN)
         return cel_wrong_type(frame->run, value, "an optional");
     return pq_bool(so_far.state == PRESENT);
 }
@@ -186,7 +186,7 @@ const pq_value *cel_eval_or_value(cel_frame *frame, const cel_node *node)
 {
     chain so_far = {PLAIN, false};
     const pq_value *value = unwrap(frame, node->args[0], &so_far);
-    if (value->kind == PQ_ERROR || so_far.state != ABSENT)
+    if (value->type == PQ_ERROR || so_far.state != ABSENT)
         return value;
     return cel_eval_node(frame, node->args[1]);
 }
@@ -194,7 +194,7 @@ const pq_value *cel_eval_or_value(cel_frame *frame, const cel_node *node)
 const pq_value *cel_eval_or_optional(cel_frame *frame, const cel_node *node)
 {
     const pq_value *value = cel_eval_node(frame, node->args[0]);
-    if (value->kind != PQ_OPTIONAL || value->optional.value)
+    if (value->type != PQ_OPTIONAL || value->optional.value)
         return value;
     return cel_eval_node(frame, node->args[1]);
 }
@@ -203,7 +203,7 @@ const pq_value *cel_eval_opt_map(cel_frame *frame, const cel_node *node)
 {
     chain so_far = {PLAIN, true};
     const pq_value *value = unwrap(frame, node->args[0], &so_far);
-    if (value->kind == PQ_ERROR || so_far.state == PLAIN)
+    if (value->type == PQ_ERROR || so_far.state == PLAIN)
         return cel_wrong_type(frame->run, value, "an optional");
     if (so_far.state == ABSENT)
         return value;

@@ -38,7 +38,7 @@ typedef enum {
 /* What is known of a value before it is computed. NULL stands for dyn. */
 typedef struct cel_type cel_type;
 struct cel_type {
-    pq_kind kind;
+    pq_type kind;
     int depth;
     const cel_type *key;  /* of a map */
     const cel_type *item; /* of a list, a map or an optional */
@@ -64,7 +64,7 @@ struct cel_node {
     pq_str name; /* also the text of a constant that was prepared for its call */
     const cel_type *type;
     cel_meter *meter; /* may be NULL */
-    uint32_t units;   /* the API server's cost of the node itself */
+    uint32_t cost;    /* the API server's cost of the node itself */
     uint32_t offset;  /* where a mistake is shown */
     uint16_t height;
     bool literal; /* a constant as written or merely converted, not a computed one */
@@ -72,7 +72,7 @@ struct cel_node {
 
 struct cel_program {
     const cel_node *root;
-    uint64_t most_units;
+    uint64_t max_cost;
     size_t local_count;
     PQ_VECTOR(size_t) slots_read;
 };
@@ -88,7 +88,7 @@ typedef struct {
 } cel_compiler;
 
 /* Keeps the first mistake and returns false. */
-bool cel_mistake(cel_compiler *compiler, size_t offset, const char *format, ...)
+bool cel_compile_fail(cel_compiler *compiler, size_t offset, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* Copies `args`. */
@@ -110,7 +110,7 @@ cel_node *cel_parse(cel_compiler *compiler);
 bool cel_resolve(cel_compiler *compiler, cel_node *node);
 bool cel_check(cel_compiler *compiler, cel_node *root);
 bool cel_fold(cel_compiler *compiler, cel_node *root);
-void cel_set_units(cel_node *node);
+void cel_set_cost(cel_node *node);
 
 /* Rewrites a call of a macro as its own kind of node, and gives the names that it binds for its
  * body. Any other call is left alone. False on a mistake. */

@@ -20,7 +20,7 @@ static void write_double(pq_buf *out, double number)
 
 static void write_members(pq_buf *out, const pq_value *container)
 {
-    bool is_map = container->kind == PQ_MAP;
+    bool is_map = container->type == PQ_MAP;
     pq_buf_add_byte(out, is_map ? '{' : '[');
     for (size_t i = 0; i < pq_count(container); i++) {
         pq_buf_add_text(out, i > 0 ? ", " : "");
@@ -68,7 +68,7 @@ static void write_bytes(pq_buf *out, pq_str bytes)
 
 void cel_write(pq_buf *out, const pq_value *value)
 {
-    switch ((pq_kind)value->kind) {
+    switch ((pq_type)value->type) {
     case PQ_NULL:
         pq_buf_add_text(out, "null");
         break;
@@ -96,7 +96,7 @@ void cel_write(pq_buf *out, const pq_value *value)
         break;
     case PQ_TIMESTAMP:
     case PQ_DURATION:
-        pq_buf_add_text(out, value->kind == PQ_DURATION ? "duration(\"" : "timestamp(\"");
+        pq_buf_add_text(out, value->type == PQ_DURATION ? "duration(\"" : "timestamp(\"");
         cel_add_time(out, value);
         pq_buf_add_text(out, "\")");
         break;

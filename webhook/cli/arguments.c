@@ -112,7 +112,7 @@ static double duration_ms(const char *text)
     static const struct {
         const char *name;
         double ms;
-    } units[] = {{"ns", 1e-6}, {"us", 1e-3}, {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 36e5}};
+    } cost[] = {{"ns", 1e-6}, {"us", 1e-3}, {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 36e5}};
     double total = 0;
 
     if (strcmp(text, "0") == 0)
@@ -122,13 +122,13 @@ static double duration_ms(const char *text)
         double count = strtod(text, &end);
         size_t unit = 0;
 
-        while (unit < PQ_COUNT(units) &&
-               !pq_str_has_prefix(pq_str_of(end), pq_str_of(units[unit].name)))
+        while (unit < PQ_COUNT(cost) &&
+               !pq_str_has_prefix(pq_str_of(end), pq_str_of(cost[unit].name)))
             unit++;
-        if (end == text || end != text + strspn(text, "0123456789.") || unit == PQ_COUNT(units))
+        if (end == text || end != text + strspn(text, "0123456789.") || unit == PQ_COUNT(cost))
             return -1;
-        total += count * units[unit].ms;
-        text = end + strlen(units[unit].name);
+        total += count * cost[unit].ms;
+        text = end + strlen(cost[unit].name);
     }
     return total;
 }

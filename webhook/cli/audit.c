@@ -1,9 +1,9 @@
 /* `pratique audit`: judges what a cluster already stores, one page at a time. */
+#include "audit/resources.h"
+#include "base/progress.h"
 #include "cli/commands.h"
 #include "cli/online.h"
-#include "cli/progress.h"
-#include "cli/report.h"
-#include "kube/survey.h"
+#include "report/report.h"
 #include "server/verdict_log.h"
 
 #include <time.h>
@@ -78,27 +78,29 @@ static void judge_page(void *context, const pq_values *objects, size_t remaining
 
 static void report_problems(audit *run, pq_diag *diag)
 {
-    if (diag->problems.count)
+    if (diag->diagnostics.count)
         pq_progress_clear(&run->progress);
-    for (size_t i = 0; i < diag->problems.count; i++)
-        pq_report_problem(run->report, &diag->problems.items[i]);
+    for (size_t i = 0; i < diag->diagnostics.count; i++)
+        pq_report_diagnostic(run->report, &diag->diagnostics.items[i]);
     *diag = (pq_diag){.arena = diag->arena};
 }
 
-static int judge_cluster(const pq_options *options, pq_once *once, const pq_snapshot *snapshot,
-                         pq_diag *diag)
+static int judge_cluster(const pq_options *options, pq_sync_client *sync,
+                         const pq_snapshot *snapshot, pq_diag *diag)
 {
-    pq_client *client = pq_once_client(once);
+    pq_client *client = pq_sync_client_calls(sync);
     audit run = {
         .snapshot = snapshot,
-        .context = {.now = time(NULL), .oracle = pq_once_oracle(once), .applies_unbound = true},
+        .context = {.now = time(NULL),
+                    .resolver = pq_sync_client_resolver(sync),
+                    .applies_unbound = true},
         .report = pq_report_begin(options, snapshot->policies, stdout, stderr),
         .progress = pq_progress_begin(stderr),
         .request_arena = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT),
         .scratch = pq_arena_new(0),
     };
-    pq_targets targets = pq_survey_resources(client, snapshot->policies,
-                                             pq_str_of(options->namespace), diag->arena, diag);
+    pq_targets targets = pq_audit_resources(client, snapshot->policies,
+                                            pq_str_of(options->namespace), diag->arena, diag);
 
     report_problems(&run, diag);
     for (size_t i = 0; i < targets.count; i++) {
@@ -107,7 +109,7 @@ static int judge_cluster(const pq_options *options, pq_once *once, const pq_snap
         run.label = pq_str_printable(diag->arena, pq_collection_label(diag->arena, collection)).ptr;
         run.judged = 0;
         pq_progress_show(&run.progress, run.label, 0, 0);
-        pq_survey_objects(client, collection, judge_page, &run, diag);
+        pq_audit_objects(client, collection, judge_page, &run, diag);
         report_problems(&run, diag);
     }
     pq_progress_clear(&run.progress);
@@ -120,7 +122,7 @@ int pq_command_audit(const pq_options *options)
 {
     pq_diag diag = {.arena = pq_arena_new(0)};
     pq_online online = pq_online_open(options, &diag);
-    int status = online.snapshot ? judge_cluster(options, online.once, online.snapshot, &diag)
+    int status = online.snapshot ? judge_cluster(options, online.sync, online.snapshot, &diag)
                                  : PQ_EXIT_TROUBLE;
 
     pq_diag_print(&diag, stderr);

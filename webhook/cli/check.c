@@ -1,9 +1,9 @@
 /* `pratique check`: walk the arguments, load their kustomizations, judge each file on every core,
  * then settle the findings and report them. */
-#include "cli/check/judge.h"
-#include "cli/check/kustomize.h"
-#include "cli/check/settle.h"
-#include "cli/check/tree_facts.h"
+#include "check/check_file.h"
+#include "check/kustomize.h"
+#include "check/results.h"
+#include "check/tree_facts.h"
 #include "cli/commands.h"
 #include "cli/online.h"
 #include "cli/policy_argument.h"
@@ -24,10 +24,10 @@ static bool prepare(setting *run)
     const pq_options *options = run->options;
 
     if (options->context && !options->kubeconfig)
-        return pq_diag_fail(&run->diag, (pq_place){0},
+        return pq_diag_fail(&run->diag, (pq_location){0},
                             "--context needs --kubeconfig, without which check stays offline");
     if (pq_str_is(pq_str_of(options->write_baseline), "-"))
-        return pq_diag_fail(&run->diag, (pq_place){0},
+        return pq_diag_fail(&run->diag, (pq_location){0},
                             "--write-baseline needs a file, as the report takes standard output");
     if (options->baseline) {
         run->baseline = pq_baseline_at(run->diag.arena, options->baseline);
@@ -53,14 +53,15 @@ static int check(setting *run)
 
     pq_snapshot *snapshot = pq_tree_facts(run->facts.snapshot, tree, pool);
     pq_context context = {.now = time(NULL),
-                          .oracle = run->facts.once ? pq_once_oracle(run->facts.once) : NULL,
+                          .resolver =
+                              run->facts.sync ? pq_sync_client_resolver(run->facts.sync) : NULL,
                           .applies_unbound = true,
                           .traces = run->why != NULL};
-    pq_pool_run(pool, tree, "checking files", pq_judge_file,
-                &(pq_judge){options, snapshot, context, run->why});
+    pq_pool_run(pool, tree, "checking files", pq_check_file,
+                &(pq_checker){options, snapshot, context, run->why});
 
-    int status = pq_settle(options, snapshot->policies, tree, pq_pool_tally(pool),
-                           options->baseline ? &run->baseline : NULL);
+    int status = pq_check_report(options, snapshot->policies, tree, pq_pool_tally(pool),
+                                 options->baseline ? &run->baseline : NULL);
     pq_snapshot_release(snapshot);
     pq_pool_free(pool);
     pq_tree_free(tree);

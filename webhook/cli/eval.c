@@ -24,7 +24,7 @@ static const pq_value *read_object(evaluation *e, const char *path)
         return NULL;
     if (documents.count == 1)
         return documents.items[0];
-    pq_diag_fail(&e->diag, (pq_place){path}, "the file must hold one document, but holds %zu",
+    pq_diag_fail(&e->diag, (pq_location){path}, "the file must hold one document, but holds %zu",
                  documents.count);
     return NULL;
 }
@@ -45,7 +45,7 @@ static bool read_review(evaluation *e, const pq_value *review, pq_request *reque
 
     if (!e->options->old_object && pq_request_from_review(review, request, &problem))
         return true;
-    return pq_diag_fail(&e->diag, (pq_place){e->options->object}, "%s", problem);
+    return pq_diag_fail(&e->diag, (pq_location){e->options->object}, "%s", problem);
 }
 
 static bool read_request(evaluation *e, pq_request *request)
@@ -78,15 +78,15 @@ static bool read_source(evaluation *e, pq_str *source)
 
 static void report_compile_error(evaluation *e, pq_str source, const cel_compile_error *error)
 {
-    pq_place place = {"expression", 1, 1};
+    pq_location location = {"expression", 1, 1};
 
     for (size_t i = 0; i < error->offset && i < source.len; i++) {
         if (source.ptr[i] == '\n')
-            place = (pq_place){place.file, place.line + 1, 1};
+            location = (pq_location){location.file, location.line + 1, 1};
         else if ((source.ptr[i] & 0xC0) != 0x80)
-            place.column++;
+            location.column++;
     }
-    pq_diag_fail(&e->diag, place, "%s", pq_str_printable(e->arena, error->message).ptr);
+    pq_diag_fail(&e->diag, location, "%s", pq_str_printable(e->arena, error->message).ptr);
     pq_diag_point(&e->diag, source, error->offset);
 }
 

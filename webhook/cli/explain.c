@@ -198,7 +198,7 @@ static void print_settings(pq_arena *arena, const pq_policy *policy)
 {
     pq_buf old = {.arena = arena};
 
-    printf("\nSettings:\n  Strongest action: %s\n", pq_action_name(policy->strongest));
+    printf("\nSettings:\n  Strongest action: %s\n", pq_action_name(policy->max_action));
     if (policy->is_kubernetes || policy->tolerance_ends <= 0) {
         pq_buf_add_text(&old, "count as new ones");
     } else {
@@ -214,7 +214,7 @@ static void describe(pq_arena *arena, const pq_policy_set *set, const pq_policy 
 {
     printf("%s (%s in %s)\n", shown(arena, policy->name),
            policy->is_kubernetes ? "ValidatingAdmissionPolicy" : "Policy",
-           shown(arena, pq_str_of(policy->place.file)));
+           shown(arena, pq_str_of(policy->location.file)));
     print_prose(arena, ENTRY, "", policy->description);
     fputs(policy->incident.len ? "\nIncident:\n" : "", stdout);
     print_prose(arena, ENTRY, "", policy->incident);
@@ -241,8 +241,8 @@ static const char *strength(const pq_policy *policy)
 {
     bool is_unbound = policy->bindings.count && policy->bindings.items[0].implied;
 
-    return is_unbound && policy->strongest != PQ_DISABLED ? "unbound"
-                                                          : pq_action_name(policy->strongest);
+    return is_unbound && policy->max_action != PQ_DISABLED ? "unbound"
+                                                           : pq_action_name(policy->max_action);
 }
 
 /* Shell completion takes each line's first word for a policy's name, so there is no heading. */

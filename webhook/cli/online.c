@@ -22,9 +22,9 @@ pq_online pq_online_open(const pq_options *options, pq_diag *diag)
     if (policies && read_fact_files(&options->facts, &objects, diag))
         online.cluster = pq_cluster_from_kubeconfig(options->kubeconfig, options->context, diag);
     if (online.cluster)
-        online.once = pq_once_open(online.cluster, diag);
-    if (online.once) {
-        pq_snapshot *listed = pq_once_snapshot(online.once, policies, diag);
+        online.sync = pq_sync_client_open(online.cluster, diag);
+    if (online.sync) {
+        pq_snapshot *listed = pq_sync_client_snapshot(online.sync, policies, diag);
         online.snapshot = pq_snapshot_with_objects(listed, &objects);
         pq_snapshot_release(listed);
     }
@@ -35,6 +35,6 @@ pq_online pq_online_open(const pq_options *options, pq_diag *diag)
 void pq_online_close(pq_online *online)
 {
     pq_snapshot_release(online->snapshot);
-    pq_once_close(online->once);
+    pq_sync_client_close(online->sync);
     pq_cluster_free(online->cluster);
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "cli/options.h"
-#include "kube/once.h"
+#include "kube/sync_client.h"
 
 typedef struct {
     pq_cluster *cluster;
-    pq_once *once;
+    pq_sync_client *sync;
     pq_snapshot *snapshot; /* NULL if anything went wrong */
 } pq_online;
 

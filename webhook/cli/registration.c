@@ -1,9 +1,9 @@
 /* `pratique registration`: the objects that connect a cluster to the webhook, without Helm. */
-#include "cli/registration.h"
+#include "registration/registration.h"
 #include "cli/commands.h"
-#include "cli/flow_text.h"
 #include "cli/setup.h"
-#include "cli/yaml_output.h"
+#include "doc/yaml_write.h"
+#include "registration/flow_text.h"
 
 #include "base/file.h"
 #include "doc/json.h"
@@ -12,7 +12,7 @@
 
 enum { DEFAULT_PORT = 443, LABEL_LIMIT = 63, NAME_LIMIT = 253 };
 
-static const pq_place nowhere;
+static const pq_location nowhere;
 
 static bool is_label(pq_str text)
 {
@@ -58,11 +58,11 @@ static void read_bundle(const char *path, pq_registration *registration, pq_diag
         !pq_file_decode(registration->arena, path, bytes, pem, diag))
         return;
     if (pq_str_find(*pem, PQ_STR("PRIVATE KEY-----")) != PQ_NOT_FOUND)
-        pq_diag_fail(diag, (pq_place){path},
+        pq_diag_fail(diag, (pq_location){path},
                      "holds a private key, which the configuration would publish: give "
                      "--ca-bundle the certificates alone");
     else if (pq_str_find(*pem, PQ_STR("-----BEGIN CERTIFICATE-----")) == PQ_NOT_FOUND)
-        pq_diag_fail(diag, (pq_place){path},
+        pq_diag_fail(diag, (pq_location){path},
                      "holds no PEM certificate: give --ca-bundle the CA that signed the webhook's");
 }
 
@@ -105,9 +105,9 @@ static void warn_of_unbound(const pq_policy_set *set, pq_diag *diag)
 {
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
-        if (policy->is_kubernetes && policy->strongest != PQ_DISABLED &&
+        if (policy->is_kubernetes && policy->max_action != PQ_DISABLED &&
             policy->bindings.items[0].implied)
-            pq_diag_warn(diag, policy->place, "%s is unbound, so nothing is registered for it",
+            pq_diag_warn(diag, policy->location, "%s is unbound, so nothing is registered for it",
                          pq_str_quote(diag->arena, policy->name));
     }
 }

@@ -1,6 +1,22 @@
 /* pratique serve: checks how the flags go together, and runs the webhook. */
 #include "cli/commands.h"
 
+#ifndef PQ_HAS_SERVER
+
+#include <stdio.h>
+
+int pq_command_serve(const pq_options *options)
+{
+    (void)options;
+    fputs("pratique: this build has no serve, because h2o 2.2 was missing when it was built.\n"
+          "Install libh2o-evloop-dev (Debian 12, Ubuntu 24.04) and build again, or run the "
+          "container image.\n",
+          stderr);
+    return PQ_EXIT_TROUBLE;
+}
+
+#else
+
 #include "server/server.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:8443"
@@ -79,3 +95,5 @@ int pq_command_serve(const pq_options *options)
     pq_cluster_free(server.cluster);
     return served ? PQ_EXIT_CLEAN : PQ_EXIT_TROUBLE;
 }
+
+#endif

@@ -76,17 +76,17 @@ static pq_value *copy_selected(pq_arena *arena, const pq_value *value, selection
 {
     pq_value *copy;
 
-    if (value->kind == PQ_LIST || value->kind == PQ_MAP) {
-        copy = (value->kind == PQ_LIST ? copy_list : copy_map)(arena, value, wanted);
+    if (value->type == PQ_LIST || value->type == PQ_MAP) {
+        copy = (value->type == PQ_LIST ? copy_list : copy_map)(arena, value, wanted);
         copy->line = value->line;
         copy->column = value->column;
         pq_adopt_members(copy);
         return copy;
     }
-    copy = pq_value_new(arena, value->kind);
+    copy = pq_value_new(arena, value->type);
     *copy = *value;
     copy->parent = NULL;
-    if (value->kind == PQ_STRING || value->kind == PQ_BYTES)
+    if (value->type == PQ_STRING || value->type == PQ_BYTES)
         copy->string = pq_str_copy(arena, value->string);
     return copy;
 }

@@ -7,25 +7,25 @@
 
 static bool is_number(const pq_value *value)
 {
-    return value->kind == PQ_INT || value->kind == PQ_UINT || value->kind == PQ_DOUBLE;
+    return value->type == PQ_INT || value->type == PQ_UINT || value->type == PQ_DOUBLE;
 }
 
 static double as_double(const pq_value *number)
 {
-    if (number->kind == PQ_DOUBLE)
+    if (number->type == PQ_DOUBLE)
         return number->real;
-    return number->kind == PQ_INT ? (double)number->integer : (double)number->natural;
+    return number->type == PQ_INT ? (double)number->integer : (double)number->natural;
 }
 
 int pq_compare_numbers(const pq_value *a, const pq_value *b)
 {
     /* An integer beside a double is rounded to one, as the API server does it. */
-    if (a->kind == PQ_DOUBLE || b->kind == PQ_DOUBLE) {
+    if (a->type == PQ_DOUBLE || b->type == PQ_DOUBLE) {
         double left = as_double(a), right = as_double(b);
         return isnan(left) || isnan(right) ? PQ_UNORDERED : ORDER(left, right);
     }
-    bool a_negative = a->kind == PQ_INT && a->integer < 0;
-    bool b_negative = b->kind == PQ_INT && b->integer < 0;
+    bool a_negative = a->type == PQ_INT && a->integer < 0;
+    bool b_negative = b->type == PQ_INT && b->integer < 0;
     if (a_negative != b_negative)
         return a_negative ? -1 : 1;
     return ORDER(a->natural, b->natural);
@@ -63,10 +63,10 @@ bool pq_equal_within(const pq_value *a, const pq_value *b, int64_t *budget)
         return false;
     if (is_number(a) && is_number(b))
         return pq_compare_numbers(a, b) == 0;
-    if (a->kind != b->kind)
+    if (a->type != b->type)
         return false;
 
-    switch (a->kind) {
+    switch (a->type) {
     case PQ_NULL:
         return true;
     case PQ_BOOL:

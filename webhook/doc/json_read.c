@@ -210,7 +210,7 @@ void pq_json_expand(pq_value *container)
     cursor from = {container->text.source, container->text.offset + 1, container->text.span + 1};
 
     container->container =
-        (container->kind == PQ_MAP ? read_entries : read_items)(&from)->container;
+        (container->type == PQ_MAP ? read_entries : read_items)(&from)->container;
     container->unparsed = false;
     pq_adopt_members(container);
 }
@@ -268,7 +268,7 @@ bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_valu
         pq_json_error error;
         const pq_value *document = read_root(source, &at, &error);
         if (!document) {
-            pq_diag_fail(diag, pq_place_in(file, text, error.offset), "invalid JSON: %s",
+            pq_diag_fail(diag, pq_location_in(file, text, error.offset), "invalid JSON: %s",
                          error.reason);
             pq_diag_point(diag, text, error.offset);
             return false;

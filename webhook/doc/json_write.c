@@ -35,7 +35,7 @@ static void write_map(pq_buf *out, const pq_value *map)
         pq_entry entry = pq_entries(map)[i];
         if (i)
             pq_buf_add_byte(out, ',');
-        pq_buf_add_json(out, entry.key->kind == PQ_STRING ? entry.key->string
+        pq_buf_add_json(out, entry.key->type == PQ_STRING ? entry.key->string
                                                           : pq_json_text(out->arena, entry.key));
         pq_buf_add_byte(out, ':');
         pq_json_write(out, entry.value);
@@ -48,15 +48,15 @@ static pq_str foreign_text(pq_arena *arena, const pq_value *value)
 {
     pq_buf text = {.arena = arena};
 
-    if (value->kind == PQ_BYTES)
+    if (value->type == PQ_BYTES)
         return pq_base64_encode(arena, value->string);
-    if (value->kind == PQ_DOUBLE)
+    if (value->type == PQ_DOUBLE)
         pq_write_double(&text, value->real);
-    else if (value->kind == PQ_DURATION)
+    else if (value->type == PQ_DURATION)
         pq_buf_format(&text, "%" PRId64 "ns", value->integer);
-    else if (value->kind == PQ_TIMESTAMP)
+    else if (value->type == PQ_TIMESTAMP)
         pq_buf_format(&text, "%" PRId64 ".%09d", value->timestamp.seconds, value->timestamp.nanos);
-    else if (value->kind != PQ_OPAQUE)
+    else if (value->type != PQ_OPAQUE)
         return value->string;
     else if (value->opaque.type->write)
         value->opaque.type->write(&text, value->opaque.data);
@@ -65,21 +65,21 @@ static pq_str foreign_text(pq_arena *arena, const pq_value *value)
 
 void pq_json_write(pq_buf *out, const pq_value *value)
 {
-    if (!value || value->kind == PQ_NULL)
+    if (!value || value->type == PQ_NULL)
         pq_buf_add_text(out, "null");
-    else if (value->kind == PQ_BOOL)
+    else if (value->type == PQ_BOOL)
         pq_buf_add_text(out, value->boolean ? "true" : "false");
-    else if (value->kind == PQ_INT)
+    else if (value->type == PQ_INT)
         pq_buf_format(out, "%" PRId64, value->integer);
-    else if (value->kind == PQ_UINT)
+    else if (value->type == PQ_UINT)
         pq_buf_format(out, "%" PRIu64, value->natural);
-    else if (value->kind == PQ_DOUBLE && isfinite(value->real))
+    else if (value->type == PQ_DOUBLE && isfinite(value->real))
         pq_write_double(out, value->real);
-    else if (value->kind == PQ_LIST)
+    else if (value->type == PQ_LIST)
         write_list(out, value);
-    else if (value->kind == PQ_MAP)
+    else if (value->type == PQ_MAP)
         write_map(out, value);
-    else if (value->kind == PQ_OPTIONAL)
+    else if (value->type == PQ_OPTIONAL)
         pq_json_write(out, value->optional.value);
     else
         pq_buf_add_json(out, foreign_text(out->arena, value));

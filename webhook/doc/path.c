@@ -19,7 +19,7 @@ bool pq_is_identifier(pq_str text)
 
 static void write_key(pq_buf *out, const pq_value *key)
 {
-    if (key->kind != PQ_STRING) {
+    if (key->type != PQ_STRING) {
         pq_buf_add_byte(out, '[');
         pq_json_write(out, key);
         pq_buf_add_byte(out, ']');
@@ -42,9 +42,9 @@ static void write_path(pq_buf *out, const pq_value *node)
     if (!node->parent)
         return;
     write_path(out, node->parent);
-    if (node->kind == PQ_OPTIONAL)
+    if (node->type == PQ_OPTIONAL)
         write_key(out, node->optional.key);
-    else if (node->parent->kind == PQ_MAP)
+    else if (node->parent->type == PQ_MAP)
         write_key(out, pq_entries(node->parent)[node->slot].key);
     else
         pq_buf_format(out, "[%u]", node->slot);
@@ -119,7 +119,7 @@ const pq_value *pq_path_follow(const pq_value *root, const pq_value *path)
 
     for (size_t i = 0; node && i < pq_count(path); i++) {
         const pq_value *step = pq_items(path)[i];
-        if (node->kind == PQ_LIST && step->kind == PQ_INT)
+        if (node->type == PQ_LIST && step->type == PQ_INT)
             node = step->natural < pq_count(node) ? pq_items(node)[step->natural] : NULL;
         else
             node = pq_map_find(node, step);
@@ -134,9 +134,9 @@ const pq_value *pq_root_of(const pq_value *node)
     return node;
 }
 
-pq_place pq_place_of(const char *file, const pq_value *node)
+pq_location pq_location_of(const char *file, const pq_value *node)
 {
     while (node && !node->line)
         node = node->parent;
-    return node ? (pq_place){file, node->line, node->column} : (pq_place){file};
+    return node ? (pq_location){file, node->line, node->column} : (pq_location){file};
 }

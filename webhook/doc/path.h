@@ -17,4 +17,4 @@ bool pq_is_identifier(pq_str text);
 const pq_value *pq_root_of(const pq_value *node);
 
 /* The node's position, or else that of its nearest ancestor that has one. */
-pq_place pq_place_of(const char *file, const pq_value *node);
+pq_location pq_location_of(const char *file, const pq_value *node);

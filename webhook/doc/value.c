@@ -9,23 +9,23 @@
  * be made slow by the choice of keys. */
 #define LARGEST_UNSORTED_MAP 24
 
-const pq_value pq_null_value = {.kind = PQ_NULL};
-const pq_value pq_true_value = {.kind = PQ_BOOL, .boolean = true};
-const pq_value pq_false_value = {.kind = PQ_BOOL, .boolean = false};
-const pq_value pq_none_value = {.kind = PQ_OPTIONAL};
-const pq_value pq_empty_list = {.kind = PQ_LIST};
-const pq_value pq_empty_map = {.kind = PQ_MAP};
+const pq_value pq_null_value = {.type = PQ_NULL};
+const pq_value pq_true_value = {.type = PQ_BOOL, .boolean = true};
+const pq_value pq_false_value = {.type = PQ_BOOL, .boolean = false};
+const pq_value pq_none_value = {.type = PQ_OPTIONAL};
+const pq_value pq_empty_list = {.type = PQ_LIST};
+const pq_value pq_empty_map = {.type = PQ_MAP};
 
 /* The commonest values are set in place: `store` copies from the stack, which stalls the processor.
  */
-pq_value *pq_value_new(pq_arena *arena, pq_kind kind)
+pq_value *pq_value_new(pq_arena *arena, pq_type kind)
 {
     pq_value *value = memset(pq_arena_alloc(arena, sizeof *value), 0, sizeof *value);
-    value->kind = kind;
+    value->type = kind;
     return value;
 }
 
-static pq_value *container(pq_arena *arena, pq_kind kind, const void *members, size_t count)
+static pq_value *container(pq_arena *arena, pq_type kind, const void *members, size_t count)
 {
     pq_value *value = pq_value_new(arena, kind);
     value->container.members = members;
@@ -42,24 +42,24 @@ static pq_value *store(pq_arena *arena, pq_value value)
 
 const pq_value *pq_int(pq_arena *arena, int64_t number)
 {
-    return store(arena, (pq_value){.kind = PQ_INT, .integer = number});
+    return store(arena, (pq_value){.type = PQ_INT, .integer = number});
 }
 
 const pq_value *pq_uint(pq_arena *arena, uint64_t number)
 {
-    return store(arena, (pq_value){.kind = PQ_UINT, .natural = number});
+    return store(arena, (pq_value){.type = PQ_UINT, .natural = number});
 }
 
 const pq_value *pq_double(pq_arena *arena, double number)
 {
-    return store(arena, (pq_value){.kind = PQ_DOUBLE, .real = number});
+    return store(arena, (pq_value){.type = PQ_DOUBLE, .real = number});
 }
 
 pq_value *pq_document_number(pq_arena *arena, double number)
 {
     if (number >= -0x1p63 && number < 0x1p63 && number == trunc(number))
-        return store(arena, (pq_value){.kind = PQ_INT, .integer = (int64_t)number});
-    return store(arena, (pq_value){.kind = PQ_DOUBLE, .real = number});
+        return store(arena, (pq_value){.type = PQ_INT, .integer = (int64_t)number});
+    return store(arena, (pq_value){.type = PQ_DOUBLE, .real = number});
 }
 
 const pq_value *pq_string(pq_arena *arena, pq_str text)
@@ -71,28 +71,28 @@ const pq_value *pq_string(pq_arena *arena, pq_str text)
 
 const pq_value *pq_bytes(pq_arena *arena, pq_str bytes)
 {
-    return store(arena, (pq_value){.kind = PQ_BYTES, .string = bytes.ptr ? bytes : PQ_STR("")});
+    return store(arena, (pq_value){.type = PQ_BYTES, .string = bytes.ptr ? bytes : PQ_STR("")});
 }
 
 const pq_value *pq_some(pq_arena *arena, const pq_value *value)
 {
-    return store(arena, (pq_value){.kind = PQ_OPTIONAL, .optional = {value, NULL}});
+    return store(arena, (pq_value){.type = PQ_OPTIONAL, .optional = {value, NULL}});
 }
 
 const pq_value *pq_missing(pq_arena *arena, const pq_value *parent, const pq_value *key)
 {
-    return store(arena, (pq_value){.kind = PQ_OPTIONAL, .parent = parent, .optional = {NULL, key}});
+    return store(arena, (pq_value){.type = PQ_OPTIONAL, .parent = parent, .optional = {NULL, key}});
 }
 
 const pq_value *pq_opaque(pq_arena *arena, const pq_opaque_type *type, const void *data)
 {
-    return store(arena, (pq_value){.kind = PQ_OPAQUE, .opaque = {type, data}});
+    return store(arena, (pq_value){.type = PQ_OPAQUE, .opaque = {type, data}});
 }
 
 const pq_value *pq_error(pq_arena *arena, pq_error_class error_class, pq_str message)
 {
     return store(arena,
-                 (pq_value){.kind = PQ_ERROR, .error_class = error_class, .string = message});
+                 (pq_value){.type = PQ_ERROR, .error_class = error_class, .string = message});
 }
 
 pq_value *pq_list(pq_arena *arena, const pq_value *const *items, size_t count)
@@ -102,7 +102,7 @@ pq_value *pq_list(pq_arena *arena, const pq_value *const *items, size_t count)
 
 static int key_rank(const pq_value *key)
 {
-    return key->kind == PQ_UINT || key->kind == PQ_DOUBLE ? PQ_INT : key->kind;
+    return key->type == PQ_UINT || key->type == PQ_DOUBLE ? PQ_INT : key->type;
 }
 
 static int compare_keys(const pq_value *a, const pq_value *b)
@@ -126,7 +126,7 @@ static inline const pq_entry *scan_for_text(const pq_entry *entries, size_t coun
 {
     for (size_t i = 0; i < count; i++) {
         const pq_value *other = entries[i].key;
-        if (other->kind == PQ_STRING && other->string.len == text.len &&
+        if (other->type == PQ_STRING && other->string.len == text.len &&
             (text.len == 0 ||
              (other->string.ptr[0] == text.ptr[0] && pq_str_equal(other->string, text))))
             return &entries[i];
@@ -137,7 +137,7 @@ static inline const pq_entry *scan_for_text(const pq_entry *entries, size_t coun
 static inline const pq_entry *scan_entries(const pq_entry *entries, size_t count,
                                            const pq_value *key)
 {
-    if (key->kind == PQ_STRING)
+    if (key->type == PQ_STRING)
         return scan_for_text(entries, count, key->string);
     for (size_t i = 0; i < count; i++)
         if (compare_keys(entries[i].key, key) == 0)
@@ -243,7 +243,7 @@ const pq_value *pq_map_find(const pq_value *map, const pq_value *key)
 
 const pq_value *pq_map_get(const pq_value *map, pq_str key)
 {
-    return pq_map_find(map, &(pq_value){.kind = PQ_STRING, .string = key});
+    return pq_map_find(map, &(pq_value){.type = PQ_STRING, .string = key});
 }
 
 const pq_value *pq_dig(const pq_value *map, const char *dotted_path)
@@ -273,5 +273,5 @@ const char *pq_type_name(const pq_value *value)
         [PQ_OPTIONAL] = "optional_type",
         [PQ_ERROR] = "error",
     };
-    return value->kind == PQ_OPAQUE ? value->opaque.type->name : names[value->kind];
+    return value->type == PQ_OPAQUE ? value->opaque.type->name : names[value->type];
 }

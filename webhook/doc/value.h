@@ -21,7 +21,7 @@ typedef enum {
     PQ_OPTIONAL,
     PQ_OPAQUE,
     PQ_ERROR,
-} pq_kind;
+} pq_type;
 
 /* Later classes outrank earlier ones when an operator must pick one of two errors. */
 typedef enum {
@@ -45,7 +45,7 @@ typedef struct {
 } pq_opaque_type;
 
 struct pq_value {
-    uint8_t kind;           /* a pq_kind */
+    uint8_t type;           /* a pq_type */
     bool unparsed;          /* a list or map whose members are still JSON text */
     uint8_t error_class;    /* a pq_error_class */
     uint32_t slot;          /* its index in `parent` */
@@ -93,7 +93,7 @@ static inline const pq_value *pq_bool(bool truth)
 }
 
 /* Constructors borrow the text and arrays that they are given. */
-pq_value *pq_value_new(pq_arena *arena, pq_kind kind);
+pq_value *pq_value_new(pq_arena *arena, pq_type kind);
 const pq_value *pq_int(pq_arena *arena, int64_t number);
 const pq_value *pq_uint(pq_arena *arena, uint64_t number);
 const pq_value *pq_double(pq_arena *arena, double number);
@@ -134,9 +134,9 @@ static inline const pq_value *pq_get(const pq_value *map, const char *key)
 /* pq_get along a path such as "metadata.name". */
 const pq_value *pq_dig(const pq_value *map, const char *dotted_path);
 
-static inline bool pq_is(const pq_value *value, pq_kind kind)
+static inline bool pq_is(const pq_value *value, pq_type kind)
 {
-    return value && value->kind == kind;
+    return value && value->type == kind;
 }
 
 /* A string's text; empty for anything else. */

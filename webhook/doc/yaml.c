@@ -33,20 +33,20 @@ typedef struct {
     bool complete, respelled;
 } yaml_reader;
 
-static pq_place place_at(const yaml_reader *reader, yaml_mark_t mark)
+static pq_location location_at(const yaml_reader *reader, yaml_mark_t mark)
 {
     pq_yaml_line_start start = {(uint32_t)mark.line};
 
     if (reader->lines.count)
         start = reader->lines
                     .items[mark.line < reader->lines.count ? mark.line : reader->lines.count - 1];
-    return (pq_place){reader->file, start.line + 1, start.column + (uint32_t)mark.column + 1};
+    return (pq_location){reader->file, start.line + 1, start.column + (uint32_t)mark.column + 1};
 }
 
 /* A no-break space looks like a space, and is noticed on its own line or the next. */
-static bool follows_no_break_space(const yaml_reader *reader, pq_place place)
+static bool follows_no_break_space(const yaml_reader *reader, pq_location location)
 {
-    pq_place above = {.line = place.line - 1}, below = {.line = place.line + 1};
+    pq_location above = {.line = location.line - 1}, below = {.line = location.line + 1};
     pq_str lines = pq_str_slice(reader->text, pq_offset_of(reader->text, above),
                                 pq_offset_of(reader->text, below));
 
@@ -91,23 +91,24 @@ static bool next_event(yaml_reader *reader)
     /* These two are noticed long after the line that caused them. */
     bool noticed_late = strstr(parser->problem, "could not find expected ':'") ||
                         strstr(parser->problem, "unexpected end of stream");
-    pq_place place = place_at(reader, noticed_late ? parser->context_mark : parser->problem_mark);
+    pq_location location =
+        location_at(reader, noticed_late ? parser->context_mark : parser->problem_mark);
     if (parser->error == YAML_READER_ERROR)
-        place = pq_place_in(reader->file, reader->text, parser->problem_offset);
-    pq_diag_fail(reader->diag, place, "invalid YAML: %s; %s%s", parser->problem,
+        location = pq_location_in(reader->file, reader->text, parser->problem_offset);
+    pq_diag_fail(reader->diag, location, "invalid YAML: %s; %s%s", parser->problem,
                  remedy_for(parser->problem),
-                 follows_no_break_space(reader, place)
+                 follows_no_break_space(reader, location)
                      ? ", and retype the no-break space (U+00A0) on or above this line"
                      : "");
-    pq_diag_point(reader->diag, reader->text, pq_offset_of(reader->text, place));
+    pq_diag_point(reader->diag, reader->text, pq_offset_of(reader->text, location));
     return false;
 }
 
 static pq_value *fail_at(yaml_reader *reader, const pq_value *node, const char *message)
 {
-    pq_place place = node ? (pq_place){reader->file, node->line, node->column}
-                          : place_at(reader, reader->event.start_mark);
-    pq_diag_fail(reader->diag, place, "%s", message);
+    pq_location location = node ? (pq_location){reader->file, node->line, node->column}
+                                : location_at(reader, reader->event.start_mark);
+    pq_diag_fail(reader->diag, location, "%s", message);
     return NULL;
 }
 
@@ -150,7 +151,7 @@ static bool charge_copy(yaml_reader *reader, const pq_value *node, size_t depth)
 {
     reader->alias_cost += 1 + pq_text(node).len / 64;
     for (size_t i = 0; i < pq_count(node) && reader->alias_cost <= PQ_YAML_ALIAS_LIMIT; i++) {
-        bool is_map = node->kind == PQ_MAP;
+        bool is_map = node->type == PQ_MAP;
         if (is_map)
             charge_copy(reader, pq_entries(node)[i].key, depth);
         if (!charge_copy(reader, is_map ? pq_entries(node)[i].value : pq_items(node)[i], depth + 1))
@@ -206,11 +207,11 @@ static pq_value *read_sequence(yaml_reader *reader, size_t depth)
 /* As in kubectl, merged keys replace those above the `<<`, and the first map of a list wins. */
 static bool merge(yaml_reader *reader, const pq_value *merged)
 {
-    bool is_list = merged->kind == PQ_LIST;
+    bool is_list = merged->type == PQ_LIST;
 
     for (size_t left = is_list ? pq_count(merged) : 1; left > 0; left--) {
         const pq_value *map = is_list ? pq_items(merged)[left - 1] : merged;
-        if (map->kind != PQ_MAP)
+        if (map->type != PQ_MAP)
             return fail_at(reader, map, "<< merges a mapping or a list of mappings");
         for (size_t i = 0; i < pq_count(map); i++)
             PQ_PUSH(reader->arena, reader->open_entries, pq_entries(map)[i]);
@@ -220,11 +221,11 @@ static bool merge(yaml_reader *reader, const pq_value *merged)
 
 static const pq_value *as_key(yaml_reader *reader, const pq_value *node)
 {
-    if (node->kind == PQ_STRING)
+    if (node->type == PQ_STRING)
         return node;
-    if (node->kind == PQ_NULL)
+    if (node->type == PQ_NULL)
         return fail_at(reader, node, "a key is empty or null; put it in quotes");
-    if (node->kind == PQ_LIST || node->kind == PQ_MAP)
+    if (node->type == PQ_LIST || node->type == PQ_MAP)
         return fail_at(reader, node,
                        "a key must be plain text; quote a value that starts with { or [");
     pq_value *key = (pq_value *)pq_string(reader->arena, pq_json_text(reader->arena, node));
@@ -276,7 +277,7 @@ static pq_value *read_node(yaml_reader *reader, size_t depth)
     if (type == YAML_ALIAS_EVENT)
         return read_alias(reader, depth);
 
-    pq_place place = place_at(reader, event->start_mark);
+    pq_location location = location_at(reader, event->start_mark);
     const yaml_char_t *label = type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
                                : type == YAML_SEQUENCE_START_EVENT
                                    ? event->data.sequence_start.anchor
@@ -287,8 +288,8 @@ static pq_value *read_node(yaml_reader *reader, size_t depth)
                                                          : read_mapping(reader, depth);
     if (!node)
         return NULL;
-    node->line = place.line;
-    node->column = place.column;
+    node->line = location.line;
+    node->column = location.column;
     if (type != YAML_SCALAR_EVENT)
         pq_adopt_members(node);
     if (name.len)
@@ -309,7 +310,7 @@ static void read_documents(void *context)
         /* Only its end shows that a document was not cut short by a wrong indent. */
         if (!document || !next_event(reader))
             return;
-        if (document->kind != PQ_NULL)
+        if (document->type != PQ_NULL)
             PQ_PUSH(reader->arena, *reader->documents, document);
     }
 }

@@ -44,8 +44,8 @@ static void add_findings(pq_decision *decision, const pq_run *run)
             decision->verdict.excepted++;
             continue;
         }
-        if (finding.action > run->policy->strongest)
-            finding.action = run->policy->strongest;
+        if (finding.action > run->policy->max_action)
+            finding.action = run->policy->max_action;
         PQ_PUSH(decision->arena, decision->verdict.findings, finding);
     }
 }
@@ -67,13 +67,13 @@ static void judge_with(pq_decision *decision, const pq_policy *policy)
         creation = as_creation(run.request);
         run.request = &creation;
     }
-    if (policy->strongest == PQ_DISABLED) {
+    if (policy->max_action == PQ_DISABLED) {
         run.why_not = "its settings disable it";
     } else if (policy->is_kubernetes) {
         pq_run_bindings(&run);
     } else {
         pq_run_rules(&run);
-        pq_soften_doubtful(&run, 0);
+        pq_downgrade_uncertain(&run, 0);
         pq_tolerate_existing(&run);
     }
     add_findings(decision, &run);
@@ -99,14 +99,14 @@ static void decide(void *context)
             : pq_policy_index_find(set->index, decision->request->resource);
     size_t count = chosen ? pq_count(chosen) : set->policies.count;
 
-    for (size_t i = 0; i < count && decision->cost <= PQ_REQUEST_COST_LIMIT; i++)
+    for (size_t i = 0; i < count && decision->cost <= PQ_REQUEST_STEP_LIMIT; i++)
         judge_with(decision, &set->policies.items[chosen ? pq_items(chosen)[i]->natural : i]);
-    if (decision->cost > PQ_REQUEST_COST_LIMIT)
+    if (decision->cost > PQ_REQUEST_STEP_LIMIT)
         PQ_PUSH(decision->arena, decision->verdict.findings,
                 refusal(pq_str_format(decision->arena,
                                       "judging the object passed the cost limit of %lld steps for "
                                       "all policies together; make it smaller",
-                                      (long long)PQ_REQUEST_COST_LIMIT)));
+                                      (long long)PQ_REQUEST_STEP_LIMIT)));
     pq_annotate_audited_failures(decision);
 }
 

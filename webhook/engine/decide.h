@@ -1,8 +1,8 @@
 /* The one path from a request to its verdict. It does no I/O and reads no calendar. */
 #pragma once
 
-#include "engine/oracle.h"
 #include "engine/request.h"
+#include "engine/resolver.h"
 #include "engine/snapshot.h"
 
 /* The cap of the arena that holds one request, its parsed parts and its verdict. */
@@ -42,10 +42,10 @@ typedef struct {
 } pq_verdict;
 
 typedef struct {
-    int64_t now;             /* Unix time, for exceptions that expire */
-    const pq_oracle *oracle; /* NULL offline */
-    bool applies_unbound;    /* run a ValidatingAdmissionPolicy with no binding, as Deny */
-    bool traces;             /* fill in verdict.traces, one for every policy */
+    int64_t now;                 /* Unix time, for exceptions that expire */
+    const pq_resolver *resolver; /* NULL offline */
+    bool applies_unbound;        /* run a ValidatingAdmissionPolicy with no binding, as Deny */
+    bool traces;                 /* fill in verdict.traces, one for every policy */
 } pq_context;
 
 /* Always gives a verdict. If the arena runs out, it is a denial that needs none of its memory. */

@@ -23,7 +23,7 @@ const pq_value *pq_evaluate(const pq_snapshot *snapshot, const pq_policy *policy
     static const pq_request no_request = {.operation = PQ_CREATE};
     static const pq_context offline = {0};
     static const pq_value out_of_memory = {
-        .kind = PQ_ERROR,
+        .type = PQ_ERROR,
         .error_class = PQ_ERROR_LIMIT,
         .string = {"out of memory, or past the limit of 96 MiB", 42},
     };

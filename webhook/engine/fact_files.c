@@ -19,7 +19,7 @@ bool pq_fact_files_parse(pq_arena *arena, const pq_files *files, pq_values *obje
             if (!pq_text(pq_get(object, "apiVersion")).len ||
                 !pq_text(pq_get(object, "kind")).len ||
                 !pq_text(pq_dig(object, "metadata.name")).len)
-                pq_diag_fail(diag, pq_place_of(files->items[i].path, object),
+                pq_diag_fail(diag, pq_location_of(files->items[i].path, object),
                              "a fact needs apiVersion, kind and metadata.name, as "
                              "`kubectl get -o yaml` prints them");
         }

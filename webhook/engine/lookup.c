@@ -1,7 +1,7 @@
 /* Finds facts, namespaces and parameters in the snapshot, and asks the oracle for what it lacks. */
+#include "api/defaults.h"
+#include "api/kinds.h"
 #include "doc/json.h"
-#include "engine/defaults.h"
-#include "engine/kinds.h"
 #include "engine/match.h"
 #include "engine/run.h"
 
@@ -12,10 +12,10 @@ static const pq_value *unknown(pq_decision *decision, const char *what, pq_str r
 }
 
 /* The answer's JSON; NULL if it was not found; else a string that says why there is none. */
-static const pq_value *ask(pq_decision *decision, const pq_question *question)
+static const pq_value *ask(pq_decision *decision, const pq_lookup *lookup)
 {
-    const pq_oracle *oracle = decision->context->oracle;
-    pq_answer answer = oracle->ask(oracle->context, question, decision->arena);
+    const pq_resolver *resolver = decision->context->resolver;
+    pq_answer answer = resolver->ask(resolver->context, lookup, decision->arena);
 
     decision->verdict.pending |= answer.state == PQ_ANSWER_PENDING;
     if (answer.state == PQ_ANSWER_NOT_FOUND)
@@ -31,11 +31,11 @@ static const pq_value *ask_for_objects(pq_decision *decision, size_t source_inde
                                        pq_str name)
 {
     const pq_source *source = &decision->snapshot->policies->sources.items[source_index];
-    pq_question question = {PQ_ASK_OBJECTS, .source = source, .namespace = namespace, .name = name};
+    pq_lookup lookup = {PQ_LOOKUP_OBJECTS, .source = source, .namespace = namespace, .name = name};
 
-    question.key = pq_str_format(decision->arena, "%.*s %.*s/%.*s", PQ_FMT(source->identity),
-                                 PQ_FMT(namespace), PQ_FMT(name));
-    return ask(decision, &question);
+    lookup.key = pq_str_format(decision->arena, "%.*s %.*s/%.*s", PQ_FMT(source->identity),
+                               PQ_FMT(namespace), PQ_FMT(name));
+    return ask(decision, &lookup);
 }
 
 const pq_value *pq_lookup_fact(pq_decision *decision, const pq_fact *fact)
@@ -72,7 +72,7 @@ static const pq_value *find_namespace(pq_decision *decision)
     if (source != PQ_NO_SOURCE)
         found = pq_map_get(pq_fact_table_objects(decision->snapshot->tables[source]),
                            request->namespace);
-    if (!found && source != PQ_NO_SOURCE && decision->context->oracle) {
+    if (!found && source != PQ_NO_SOURCE && decision->context->resolver) {
         found = ask_for_objects(decision, source, PQ_STR(""), request->namespace);
         reason = found ? pq_text(found) : PQ_STR("the cluster has no such namespace");
     }
@@ -166,7 +166,7 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
         search_policy_files(&search, set, source);
 
     pq_str failure = pq_fact_table_reason(table);
-    if (search.found.count == 0 && decision->context->oracle) {
+    if (search.found.count == 0 && decision->context->resolver) {
         const pq_value *fresh =
             ask_for_objects(decision, policy->param_source, search.namespace, binding->param_name);
         const pq_value *items = pq_get(fresh, "items");
@@ -186,15 +186,15 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
 const pq_value *pq_lookup_access(cel_run *cel, pq_str body)
 {
     pq_decision *decision = ((pq_run *)cel->host)->decision;
-    pq_question question = {PQ_ASK_ACCESS, .key = body, .body = body};
+    pq_lookup lookup = {PQ_LOOKUP_ACCESS, .key = body, .body = body};
 
-    if (!decision->context->oracle)
+    if (!decision->context->resolver)
         return pq_error(cel->arena, PQ_ERROR_PLAIN,
                         PQ_STR("authorizer needs a cluster to ask, and there is none offline; "
                                "give --kubeconfig"));
     if (decision->request->user.len == 0 && pq_str_find(body, PQ_STR("\"user\":\"\"")) < body.len)
         return unknown(decision, "the writer that authorizer asks about",
                        PQ_STR("a file or a stored object has none"));
-    const pq_value *reply = ask(decision, &question);
+    const pq_value *reply = ask(decision, &lookup);
     return reply ? reply : pq_string(cel->arena, PQ_STR("the cluster serves no access reviews"));
 }

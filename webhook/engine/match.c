@@ -1,6 +1,6 @@
 #include "engine/match.h"
 
-#include "engine/kinds.h"
+#include "api/kinds.h"
 
 static bool is_any(pq_str written)
 {

@@ -1,8 +1,8 @@
 #include "engine/request.h"
 
+#include "api/defaults.h"
+#include "api/kinds.h"
 #include "doc/edit.h"
-#include "engine/defaults.h"
-#include "engine/kinds.h"
 
 bool pq_is_review(const pq_value *document)
 {
@@ -18,7 +18,7 @@ static bool take_object(const pq_value *review, const char *key, const pq_value 
     *object = pq_is(node, PQ_MAP) ? node : NULL;
     if (*object)
         ((pq_value *)node)->parent = NULL;
-    return *object || !node || node->kind == PQ_NULL;
+    return *object || !node || node->type == PQ_NULL;
 }
 
 static const char *read_review(const pq_value *review, pq_request *request)

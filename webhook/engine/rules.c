@@ -6,7 +6,7 @@
 static const pq_value *wrong_type(pq_run *run, const char *key, const char *wanted,
                                   const pq_value *value)
 {
-    if (value->kind == PQ_ERROR)
+    if (value->type == PQ_ERROR)
         return value;
     return pq_error(run->cel.arena, PQ_ERROR_PLAIN,
                     pq_str_format(run->cel.arena, "its %s must give %s, not this %s", key, wanted,
@@ -29,14 +29,14 @@ static const pq_value *field_of(pq_run *run)
 {
     const pq_value *field = run->rule->field.program ? pq_run_eval(run, run->rule->field) : NULL;
 
-    while (field && field->kind == PQ_OPTIONAL && field->optional.value)
+    while (field && field->type == PQ_OPTIONAL && field->optional.value)
         field = field->optional.value;
     return pq_is(field, PQ_ERROR) ? NULL : field;
 }
 
 static bool is_absent(const pq_value *field)
 {
-    return field->kind == PQ_OPTIONAL || field->kind == PQ_NULL;
+    return field->type == PQ_OPTIONAL || field->type == PQ_NULL;
 }
 
 static pq_str message_of(pq_run *run)
@@ -55,7 +55,7 @@ static void report_violation(pq_run *run, pq_action action)
     pq_arena *arena = run->cel.arena;
     const pq_value *field = field_of(run);
     const pq_value *identity = rule->identity.program ? pq_run_eval(run, rule->identity) : field;
-    bool identified = identity && identity->kind != PQ_ERROR;
+    bool identified = identity && identity->type != PQ_ERROR;
     pq_str message = identified && run->identities_only ? PQ_STR("") : message_of(run);
     pq_violation *violation = pq_run_report(run, action, message);
 
@@ -78,9 +78,9 @@ static bool gives(pq_run *run, pq_expression expression, const char *key, bool w
 {
     const pq_value *value = pq_run_eval(run, expression);
 
-    if (value->kind != PQ_BOOL)
+    if (value->type != PQ_BOOL)
         report_error(run, wrong_type(run, key, "a bool", value));
-    return value->kind == PQ_BOOL && value->boolean == wanted;
+    return value->type == PQ_BOOL && value->boolean == wanted;
 }
 
 static void judge_item(pq_run *run)
@@ -113,15 +113,15 @@ static void judge_items(pq_run *run, size_t depth)
         return;
     }
     const pq_value *items = pq_run_eval(run, rule->loops.items[depth].expression);
-    if (items->kind == PQ_OPTIONAL) {
+    if (items->type == PQ_OPTIONAL) {
         locals[depth] = items->optional.value;
         if (locals[depth])
             judge_items(run, depth + 1);
-    } else if (items->kind != PQ_LIST && items->kind != PQ_MAP && items->kind != PQ_NULL) {
+    } else if (items->type != PQ_LIST && items->type != PQ_MAP && items->type != PQ_NULL) {
         report_error(run, wrong_type(run, "forEach", "a list, a map or an optional", items));
     }
     for (size_t i = 0; i < pq_count(items) && !pq_run_is_spent(run); i++) {
-        locals[depth] = items->kind == PQ_LIST ? pq_items(items)[i] : pq_entries(items)[i].key;
+        locals[depth] = items->type == PQ_LIST ? pq_items(items)[i] : pq_entries(items)[i].key;
         judge_items(run, depth + 1);
     }
 }

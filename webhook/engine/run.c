@@ -80,7 +80,7 @@ void pq_run_begin(pq_run *run)
         .slots = PQ_NEW_ARRAY(arena, const pq_value *, run->policy->slot_count),
         .resolve = resolve,
         .host = run,
-        .budget = CEL_COST_LIMIT,
+        .budget = CEL_STEP_LIMIT,
         .regex_ns = run->cel.regex_ns,
     };
     run->rule = NULL;
@@ -117,7 +117,7 @@ static bool does_not_apply(pq_run *run, const char *why)
 static bool selects_namespace(pq_run *run, const pq_selector *selector)
 {
     const pq_request *request = run->request;
-    const pq_value name = {.kind = PQ_STRING, .string = request->namespace};
+    const pq_value name = {.type = PQ_STRING, .string = request->namespace};
 
     if (pq_request_is_for_namespace(request))
         return pq_selector_selects(selector,
@@ -127,10 +127,10 @@ static bool selects_namespace(pq_run *run, const pq_selector *selector)
         const pq_value *label = &name;
         if (request->namespace_guessed || !pq_str_is(requirement->key, PQ_NAME_LABEL)) {
             const pq_value *namespace = pq_lookup_namespace(run->decision);
-            if (namespace->kind == PQ_ERROR) {
-                run->doubt = pq_str_format(run->decision->arena,
-                                           "the namespaceSelector may not select it, as %.*s",
-                                           PQ_FMT(namespace->string));
+            if (namespace->type == PQ_ERROR) {
+                run->uncertainty = pq_str_format(run->decision->arena,
+                                                 "the namespaceSelector may not select it, as %.*s",
+                                                 PQ_FMT(namespace->string));
                 continue;
             }
             label = pq_map_get(pq_dig(namespace, "metadata.labels"), requirement->key);
@@ -154,8 +154,9 @@ bool pq_run_matches(pq_run *run, const pq_match *match)
     if (!pq_match_covers(match, run->request)) {
         if (!pq_match_covers_other_version(match, run->request))
             return does_not_apply(run, "its resource rules do not cover this kind and operation");
-        run->doubt = PQ_STR("the policy is for another version of this kind, which pratique cannot "
-                            "convert it to");
+        run->uncertainty =
+            PQ_STR("the policy is for another version of this kind, which pratique cannot "
+                   "convert it to");
     }
     if (!selects_object(&match->objects, run->request))
         return does_not_apply(run, "its objectSelector does not select the object's labels");
@@ -175,13 +176,13 @@ bool pq_run_conditions_hold(pq_run *run, pq_action on_error)
     for (size_t i = 0; i < conditions->count; i++) {
         const pq_value *holds = pq_run_eval(run, conditions->items[i].expression);
         pq_str name = conditions->items[i].name;
-        if (holds->kind == PQ_BOOL && !holds->boolean)
+        if (holds->type == PQ_BOOL && !holds->boolean)
             return does_not_apply(run, run->decision->context->traces
                                            ? pq_str_format(arena, "its match condition %s is false",
                                                            pq_str_quote(arena, name))
                                                  .ptr
                                            : "a match condition is false");
-        if (holds->kind == PQ_ERROR && (!error || holds->error_class > error->error_class)) {
+        if (holds->type == PQ_ERROR && (!error || holds->error_class > error->error_class)) {
             error = holds;
             failed = name;
         }

@@ -3,8 +3,8 @@
 
 #include "engine/decide.h"
 
-/* Over all policies. One policy's share is CEL_COST_LIMIT. */
-#define PQ_REQUEST_COST_LIMIT (5 * (int64_t)CEL_COST_LIMIT)
+/* Over all policies. One policy's share is CEL_STEP_LIMIT. */
+#define PQ_REQUEST_STEP_LIMIT (5 * (int64_t)CEL_STEP_LIMIT)
 
 typedef struct {
     const pq_snapshot *snapshot;
@@ -31,7 +31,7 @@ typedef struct {
     const pq_rule *rule;
     bool identities_only; /* nobody will read its messages */
     const char *why_not;  /* set when the policy turns out not to apply */
-    pq_str doubt;         /* set when it is not known whether it applies */
+    pq_str uncertainty;   /* set when it is not known whether it applies */
     PQ_VECTOR(pq_violation) violations;
 } pq_run;
 
@@ -59,11 +59,11 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
                                  const pq_binding *binding); /* a list */
 const pq_value *pq_lookup_access(cel_run *cel, pq_str body);
 
-/* rules.c, kubernetes.c: judge with a Policy, or a ValidatingAdmissionPolicy. */
+/* rules.c, vap.c: judge with a Policy, or a ValidatingAdmissionPolicy. */
 void pq_run_rules(pq_run *run);
 void pq_run_bindings(pq_run *run);
 void pq_annotate_audited_failures(pq_decision *decision);
 
-/* leniency.c */
-void pq_soften_doubtful(pq_run *run, size_t first);
+/* tolerance.c */
+void pq_downgrade_uncertain(pq_run *run, size_t first);
 void pq_tolerate_existing(pq_run *run);

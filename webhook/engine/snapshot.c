@@ -1,8 +1,8 @@
 #include "engine/snapshot.h"
 
+#include "api/defaults.h"
+#include "api/kinds.h"
 #include "doc/edit.h"
-#include "engine/defaults.h"
-#include "engine/kinds.h"
 #include "policy/set.h"
 
 #include <stdlib.h>

@@ -33,7 +33,7 @@ static bool read_pod(pq_arena *arena, pq_cluster_settings *settings, pq_diag *di
     const char *port = variable("KUBERNETES_SERVICE_PORT");
 
     if (!host || !port)
-        return pq_diag_fail(diag, (pq_place){0},
+        return pq_diag_fail(diag, (pq_location){0},
                             "KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are not set, so "
                             "this is no pod; pass --kubeconfig FILE");
     settings->server = strchr(host, ':') ? pq_str_format(arena, "https://[%s]:%s", host, port)
@@ -83,7 +83,8 @@ static bool read_kubeconfig(pq_arena *arena, const char *path, const char *conte
         return pq_kubeconfig_read(arena, &files, context, settings, diag);
     if (!context && pq_cluster_in_pod())
         return read_pod(arena, settings, diag);
-    return pq_diag_fail(diag, (pq_place){0}, "no kubeconfig was found %s; pass --kubeconfig FILE",
+    return pq_diag_fail(diag, (pq_location){0},
+                        "no kubeconfig was found %s; pass --kubeconfig FILE",
                         variable("KUBECONFIG") ? "where KUBECONFIG points" : "at ~/.kube/config");
 }
 

@@ -38,9 +38,9 @@ bool pq_connection_prepare(pq_cluster *cluster, pq_diag *diag)
     curl_url_cleanup(url);
 
     if (!valid)
-        return pq_diag_fail(diag, (pq_place){0}, "the cluster's server %s is no valid URL",
+        return pq_diag_fail(diag, (pq_location){0}, "the cluster's server %s is no valid URL",
                             pq_str_quote(arena, settings->server));
-    return named || pq_diag_fail(diag, (pq_place){0}, "tls-server-name %s is no valid host name",
+    return named || pq_diag_fail(diag, (pq_location){0}, "tls-server-name %s is no valid host name",
                                  pq_str_quote(arena, settings->server_name));
 }
 

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "kube/api.h"
 
-struct pq_finder {
+struct pq_discovery {
     pq_arena *arena;
     pq_client *client;
     const pq_source *source;
@@ -30,23 +30,23 @@ pq_strs pq_group_versions(pq_arena *arena, const pq_value *group, pq_str first)
     return versions;
 }
 
-static void ask(pq_finder *finder, pq_str version, void (*done)(void *, const pq_reply *))
+static void ask(pq_discovery *discovery, pq_str version, void (*done)(void *, const pq_reply *))
 {
     pq_call_options options = {
-        .path = pq_group_path(finder->arena, finder->source->group, version),
-        .urgent = finder->deadline_ms != 0,
-        .timeout_ms =
-            finder->deadline_ms ? finder->deadline_ms - pq_clock_ms() : PQ_DISCOVERY_TIMEOUT_MS,
+        .path = pq_group_path(discovery->arena, discovery->source->group, version),
+        .urgent = discovery->deadline_ms != 0,
+        .timeout_ms = discovery->deadline_ms ? discovery->deadline_ms - pq_clock_ms()
+                                             : PQ_DISCOVERY_TIMEOUT_MS,
         .done = done,
-        .context = finder,
+        .context = discovery,
     };
-    finder->call = pq_client_send(finder->client, &options);
+    discovery->call = pq_client_send(discovery->client, &options);
 }
 
-static void conclude(pq_finder *finder, pq_discovery discovery)
+static void conclude(pq_discovery *discovery, pq_discovery_result result)
 {
-    finder->done(finder->context, &discovery);
-    pq_arena_free(finder->arena);
+    discovery->done(discovery->context, &result);
+    pq_arena_free(discovery->arena);
 }
 
 static const pq_value *find_resource(const pq_source *source, const pq_value *resources)
@@ -63,69 +63,72 @@ static const pq_value *find_resource(const pq_source *source, const pq_value *re
     return NULL;
 }
 
-static pq_discovery found_at(const pq_finder *finder, const pq_value *resource, pq_reply reply)
+static pq_discovery_result found_at(const pq_discovery *discovery, const pq_value *resource,
+                                    pq_reply reply)
 {
-    pq_str version = finder->versions.items[finder->asked - 1];
+    pq_str version = discovery->versions.items[discovery->asked - 1];
     pq_str name = pq_text(pq_get(resource, "name"));
     pq_scope scope = pq_is_true(pq_get(resource, "namespaced")) ? PQ_NAMESPACED : PQ_CLUSTER_SCOPE;
 
-    if (pq_str_equal(version, finder->source->version))
-        return (pq_discovery){PQ_SERVED, name, scope, reply};
+    if (pq_str_equal(version, discovery->source->version))
+        return (pq_discovery_result){PQ_SERVED, name, scope, reply};
     reply.error = pq_str_format(reply.arena, "the cluster serves %.*s at %s, but not at %.*s",
-                                PQ_FMT(name), version.ptr, PQ_FMT(finder->source->version));
-    return (pq_discovery){PQ_SERVED_OTHERWISE, .reply = reply};
+                                PQ_FMT(name), version.ptr, PQ_FMT(discovery->source->version));
+    return (pq_discovery_result){PQ_SERVED_OTHERWISE, .reply = reply};
 }
 
 static void on_version(void *context, const pq_reply *reply)
 {
-    pq_finder *finder = context;
-    const pq_value *resource = find_resource(finder->source, pq_get(reply->document, "resources"));
+    pq_discovery *discovery = context;
+    const pq_value *resource =
+        find_resource(discovery->source, pq_get(reply->document, "resources"));
 
     if (reply->error.len && reply->status != 404)
-        conclude(finder, (pq_discovery){PQ_LOOKUP_FAILED, .reply = *reply});
+        conclude(discovery, (pq_discovery_result){PQ_DISCOVERY_FAILED, .reply = *reply});
     else if (resource)
-        conclude(finder, found_at(finder, resource, *reply));
-    else if (finder->asked < finder->versions.count)
-        ask(finder, finder->versions.items[finder->asked++], on_version);
+        conclude(discovery, found_at(discovery, resource, *reply));
+    else if (discovery->asked < discovery->versions.count)
+        ask(discovery, discovery->versions.items[discovery->asked++], on_version);
     else
-        conclude(finder, (pq_discovery){PQ_NOT_SERVED, .reply = *reply});
+        conclude(discovery, (pq_discovery_result){PQ_NOT_SERVED, .reply = *reply});
 }
 
 static void on_group(void *context, const pq_reply *reply)
 {
-    pq_finder *finder = context;
+    pq_discovery *discovery = context;
 
     if (reply->error.len) {
-        pq_service service = reply->status == 404 ? PQ_NOT_SERVED : PQ_LOOKUP_FAILED;
-        conclude(finder, (pq_discovery){service, .reply = *reply});
+        pq_service service = reply->status == 404 ? PQ_NOT_SERVED : PQ_DISCOVERY_FAILED;
+        conclude(discovery, (pq_discovery_result){service, .reply = *reply});
         return;
     }
-    finder->versions = pq_group_versions(finder->arena, reply->document, finder->source->version);
-    if (!finder->versions.count)
-        PQ_PUSH(finder->arena, finder->versions, finder->source->version);
-    ask(finder, finder->versions.items[finder->asked++], on_version);
+    discovery->versions =
+        pq_group_versions(discovery->arena, reply->document, discovery->source->version);
+    if (!discovery->versions.count)
+        PQ_PUSH(discovery->arena, discovery->versions, discovery->source->version);
+    ask(discovery, discovery->versions.items[discovery->asked++], on_version);
 }
 
-pq_finder *pq_finder_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
-                           pq_discovered *done, void *context)
+pq_discovery *pq_discovery_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
+                                 pq_discovered *done, void *context)
 {
     pq_arena *arena = pq_arena_new(0);
-    pq_finder *finder = PQ_NEW(arena, pq_finder);
+    pq_discovery *discovery = PQ_NEW(arena, pq_discovery);
 
-    *finder = (pq_finder){arena, client, source, deadline_ms, done, context};
+    *discovery = (pq_discovery){arena, client, source, deadline_ms, done, context};
     if (source->group.len) {
-        ask(finder, PQ_STR(""), on_group);
+        ask(discovery, PQ_STR(""), on_group);
     } else {
-        PQ_PUSH(arena, finder->versions, PQ_STR("v1"));
-        ask(finder, finder->versions.items[finder->asked++], on_version);
+        PQ_PUSH(arena, discovery->versions, PQ_STR("v1"));
+        ask(discovery, discovery->versions.items[discovery->asked++], on_version);
     }
-    return finder;
+    return discovery;
 }
 
-void pq_finder_cancel(pq_finder *finder)
+void pq_discovery_cancel(pq_discovery *discovery)
 {
-    if (!finder)
+    if (!discovery)
         return;
-    pq_call_cancel(finder->call);
-    pq_arena_free(finder->arena);
+    pq_call_cancel(discovery->call);
+    pq_arena_free(discovery->arena);
 }

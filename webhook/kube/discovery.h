@@ -6,13 +6,13 @@
 
 #define PQ_DISCOVERY_TIMEOUT_MS 10000
 
-typedef struct pq_finder pq_finder;
+typedef struct pq_discovery pq_discovery;
 
 typedef enum {
     PQ_SERVED,
     PQ_SERVED_OTHERWISE, /* only at another version, so its objects may well exist */
     PQ_NOT_SERVED,
-    PQ_LOOKUP_FAILED,
+    PQ_DISCOVERY_FAILED,
 } pq_service;
 
 /* Borrowed for the length of the callback. */
@@ -21,15 +21,15 @@ typedef struct {
     pq_str resource; /* these two when it is served */
     pq_scope scope;
     pq_reply reply; /* the last one; its error says why the kind cannot be read */
-} pq_discovery;
+} pq_discovery_result;
 
-typedef void pq_discovered(void *context, const pq_discovery *discovery);
+typedef void pq_discovered(void *context, const pq_discovery_result *result);
 
 /* Looks for the source's resource, or else for its kind. It borrows the source. With `deadline_ms`
  * the calls are urgent and end by then. `done` is called when the finder no longer exists. */
-pq_finder *pq_finder_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
-                           pq_discovered *done, void *context);
-void pq_finder_cancel(pq_finder *finder); /* accepts NULL */
+pq_discovery *pq_discovery_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
+                                 pq_discovered *done, void *context);
+void pq_discovery_cancel(pq_discovery *discovery); /* accepts NULL */
 
 /* The versions in an APIGroup, with `first` at the front if it is among them. */
 pq_strs pq_group_versions(pq_arena *arena, const pq_value *group, pq_str first);

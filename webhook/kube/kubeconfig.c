@@ -3,8 +3,8 @@
 
 #include "doc/documents.h"
 #include "doc/json.h"
+#include "doc/reader.h"
 #include "kube/api.h"
-#include "policy/reader.h"
 
 /* A map of one kubeconfig file. */
 typedef struct {
@@ -289,7 +289,7 @@ bool pq_kubeconfig_read(pq_arena *arena, const pq_files *files, const char *cont
     if (diag->errors > errors)
         return false;
     if (!parsed.count)
-        return pq_diag_fail(diag, (pq_place){files->count ? files->items[0].path : NULL},
+        return pq_diag_fail(diag, (pq_location){files->count ? files->items[0].path : NULL},
                             "the kubeconfig is empty; it needs a cluster and a context");
     if (!find_context(&parsed, context_name, &context) ||
         !find_named(&parsed, "cluster", text_at(&context, "cluster"), &context, &cluster))

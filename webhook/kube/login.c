@@ -107,7 +107,7 @@ bool pq_login_get(pq_login *login, pq_arena *arena, pq_identity *identity)
     pq_material_load(arena, &settings->authority, &identity->authority, &diag);
     identity->token = pq_str_trim(identity->token);
     if (diag.errors)
-        identity->error = pq_problem_text(arena, &diag.problems.items[0]);
+        identity->error = pq_diagnostic_text(arena, &diag.diagnostics.items[0]);
     else if (!pq_fits_header(identity->token))
         identity->error = PQ_STR("the token holds a line break or another control character");
     else if (settings->authority.file && !identity->authority.len)

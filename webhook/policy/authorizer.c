@@ -168,17 +168,17 @@ static const pq_value *check_access(cel_run *run, const pq_value *const args[])
     const access_check *check = args[0]->opaque.data;
 
     /* Each is a call to the API server, so a loop of them must run out of budget soon. */
-    if (!cel_charge(run, CEL_COST_LIMIT / 32))
+    if (!cel_charge(run, CEL_STEP_LIMIT / 32))
         return cel_over_budget(run);
-    run->units += CHECK_UNITS - 1; /* the call itself was one */
+    run->cost += CHECK_UNITS - 1; /* the call itself was one */
     const pq_value *reply = check->review(run, review_body(run->arena, check, args[1]->string));
-    if (reply->kind == PQ_ERROR)
+    if (reply->type == PQ_ERROR)
         return reply;
 
     access_decision *decision = PQ_NEW(run->arena, access_decision);
     decision->allowed = pq_is_true(pq_dig(reply, "status.allowed"));
     decision->reason = pq_text(pq_dig(reply, "status.reason"));
-    decision->error = reply->kind == PQ_STRING ? reply->string : evaluation_error(reply);
+    decision->error = reply->type == PQ_STRING ? reply->string : evaluation_error(reply);
     return pq_opaque(run->arena, &decision_type, decision);
 }
 

@@ -42,7 +42,7 @@ const pq_policy_index *pq_policy_index_new(pq_arena *arena, const pq_policy_set 
         pq_values found = {0};
         for (size_t j = 0; j < set->policies.count; j++) {
             const pq_policy *policy = &set->policies.items[j];
-            if (policy->strongest != PQ_DISABLED && names_resource(policy, resources.items[i]))
+            if (policy->max_action != PQ_DISABLED && names_resource(policy, resources.items[i]))
                 PQ_PUSH(arena, found, pq_int(arena, (int64_t)j));
         }
         PQ_PUSH(arena, entries,

@@ -2,25 +2,16 @@
  * It lives in its set's arena, and evaluation never writes to it. */
 #pragma once
 
+#include "api/resource.h"
 #include "cel/cel.h"
+#include "policy/source.h"
 
 #include <stdatomic.h>
 
 /* In rising strength. */
 typedef enum { PQ_DISABLED, PQ_AUDIT, PQ_WARN, PQ_DENY } pq_action;
 
-typedef enum { PQ_CREATE = 1, PQ_UPDATE = 2, PQ_DELETE = 4, PQ_CONNECT = 8 } pq_operation;
-typedef enum { PQ_ANY_SCOPE, PQ_CLUSTER_SCOPE, PQ_NAMESPACED } pq_scope;
-
-const char *pq_action_name(pq_action action);          /* "deny" */
-const char *pq_operation_name(pq_operation operation); /* "CREATE" */
-pq_operation pq_operation_named(pq_str name);          /* 0 if there is none */
-
-/* "apps/v1" gives "apps" and "v1"; "v1" gives "" and "v1". */
-void pq_split_api_version(pq_str api_version, pq_str *group, pq_str *version);
-
-/* The label that holds every Namespace's name. */
-#define PQ_NAME_LABEL "kubernetes.io/metadata.name"
+const char *pq_action_name(pq_action action); /* "deny" */
 
 typedef struct {
     pq_strs groups, versions, resources, names; /* as written, with "*" and "pods/status" */
@@ -46,26 +37,6 @@ typedef struct {
     pq_selector namespaces, objects;
     bool exact; /* matchPolicy: Exact */
 } pq_match;
-
-/* Cluster objects that policies read: facts, parameters and Namespaces. */
-typedef struct {
-    pq_str group, version;
-    pq_str resource, kind; /* one is empty: a paramKind has only a kind, a fact only a resource */
-    pq_str namespace;      /* empty: all, or a cluster-scoped kind */
-    pq_str name;           /* empty: all */
-    pq_values keep;        /* parsed paths for pq_value_keep; none: the whole object */
-    /* For logs and metrics, such as "statefulsets.apps logging/agent". */
-    pq_str label;
-    /* Equal for two sources, of any sets, exactly when they hold the same data. */
-    pq_str identity;
-} pq_source;
-
-#define PQ_NO_SOURCE SIZE_MAX
-
-typedef struct {
-    pq_str name;
-    size_t source; /* an index into the set's sources */
-} pq_fact;
 
 typedef struct {
     const cel_program *program; /* NULL where an optional expression is not given */
@@ -100,7 +71,7 @@ typedef struct {
     pq_strs namespaces, names, kinds, users; /* globs; an empty list allows any */
     pq_strs rules;
     pq_str reason;
-    pq_place place;
+    pq_location location;
     int64_t ends; /* Unix time from which it no longer holds */
 } pq_exception;
 
@@ -116,7 +87,7 @@ typedef struct {
 
 typedef struct {
     pq_str name, description, incident;
-    pq_place place;
+    pq_location location;
     bool is_kubernetes;  /* a ValidatingAdmissionPolicy */
     bool ignores_errors; /* failurePolicy: Ignore */
     pq_match match;
@@ -138,7 +109,7 @@ typedef struct {
     bool tolerates_any_owner; /* not only owners of the kinds that it judges */
 
     /* From Settings. */
-    pq_action strongest;    /* PQ_DISABLED: the policy is never run, and has no sources */
+    pq_action max_action;   /* PQ_DISABLED: the policy is never run, and has no sources */
     int64_t tolerance_ends; /* Unix time from which old violations are denied too */
     PQ_VECTOR(pq_exception) exceptions;
 } pq_policy;

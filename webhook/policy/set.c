@@ -113,13 +113,13 @@ static void add_draft(set_loader *loader, pq_policy_document *document, void (*l
     if (twin)
         pq_read_fail(&document->reader, pq_dig(document->root, "metadata.name"),
                      "policy %s is also defined at %s:%u; rename one, or load only one",
-                     twin->policy.name.ptr, twin->policy.place.file, twin->policy.place.line);
+                     twin->policy.name.ptr, twin->policy.location.file, twin->policy.location.line);
     else if (draft->policy.name.len)
         PQ_PUSH(loader->diag.arena, loader->drafts, draft);
 }
 
 /* Libraries of Kubernetes policies keep their parameters, and other things, beside them. */
-static void place_other(set_loader *loader, const pq_policy_document *document)
+static void load_other(set_loader *loader, const pq_policy_document *document)
 {
     pq_str kind = pq_text(pq_get(document->root, "kind")), group, version;
     pq_policy_set *set = loader->set;
@@ -132,7 +132,7 @@ static void place_other(set_loader *loader, const pq_policy_document *document)
             return;
         }
     }
-    pq_diag_warn(&loader->diag, pq_place_of(document->reader.file, document->root),
+    pq_diag_warn(&loader->diag, pq_location_of(document->reader.file, document->root),
                  "%s%s is no policy, and is not used; cluster objects go to --facts",
                  kind.len ? "this " : "a document without a kind",
                  kind.len ? pq_str_quote(loader->diag.arena, kind) : "");
@@ -180,10 +180,10 @@ static void load_set(void *context)
     for (size_t i = 0; i < loader->documents[SETTINGS].count; i++)
         pq_load_settings(&loader->documents[SETTINGS].items[i], &loader->drafts);
     for (size_t i = 0; i < loader->documents[OTHER].count; i++)
-        place_other(loader, &loader->documents[OTHER].items[i]);
+        load_other(loader, &loader->documents[OTHER].items[i]);
 
     if (loader->diag.errors == 0 && loader->drafts.count == 0)
-        pq_diag_fail(&loader->diag, (pq_place){0},
+        pq_diag_fail(&loader->diag, (pq_location){0},
                      "no policy was found; name a file that holds one, or add --policies @builtin");
     if (loader->diag.errors == 0)
         finish(loader->set, &loader->drafts);
@@ -207,7 +207,7 @@ pq_policy_set *pq_policy_set_load(const pq_files *files, pq_diag *diag)
     pq_arena_guard(loader.diag.arena, load_guarded, &loader);
     pq_diag_append(diag, &loader.diag);
     if (!loader.fitted)
-        pq_diag_fail(diag, (pq_place){loader.current ? loader.current->path : NULL},
+        pq_diag_fail(diag, (pq_location){loader.current ? loader.current->path : NULL},
                      "out of memory, or past the limit of %zu MiB for policies",
                      SET_MEMORY_LIMIT / PQ_MIB);
     pq_arena_free(loader.file_arena);

@@ -117,7 +117,7 @@ static pq_str gap_in(pq_arena *arena, const pq_resource_rules *rules, const pq_v
 
 pq_str pq_coverage_gap(pq_arena *arena, const pq_policy *policy, const pq_value *configuration)
 {
-    if (policy->strongest == PQ_DISABLED || pq_policy_is_unbound(policy))
+    if (policy->max_action == PQ_DISABLED || pq_policy_is_unbound(policy))
         return (pq_str){0};
 
     pq_str gap = gap_in(arena, &policy->match.include, configuration);
@@ -195,17 +195,17 @@ static void report(pq_coverage *coverage, const pq_policy_set *set)
     coverage->reported = uncovered;
 }
 
-void pq_coverage_check(pq_coverage *coverage, pq_live *live, const pq_policy_set *set)
+void pq_coverage_check(pq_coverage *coverage, pq_fact_cache *fact_cache, const pq_policy_set *set)
 {
-    const pq_question question = {.kind = PQ_ASK_OBJECTS,
-                                  .key = coverage->source.name,
-                                  .source = &coverage->source,
-                                  .name = coverage->source.name};
+    const pq_lookup lookup = {.kind = PQ_LOOKUP_OBJECTS,
+                              .key = coverage->source.name,
+                              .source = &coverage->source,
+                              .name = coverage->source.name};
 
     if (atomic_exchange(&coverage->is_fresh, false))
         report(coverage, set);
     if (pq_clock_ms() >= coverage->next_read &&
-        pq_live_ask(live, &question, on_configuration, coverage))
+        pq_fact_cache_look_up(fact_cache, &lookup, on_configuration, coverage))
         coverage->next_read = pq_clock_ms() + READ_INTERVAL_MS;
 }
 

@@ -109,7 +109,7 @@ static int64_t end_of(const X509 *certificate)
 static bool fail(const pq_file *file, const char *problem, pq_diag *diag)
 {
     ERR_clear_error();
-    return pq_diag_fail(diag, (pq_place){file->path}, "%s", problem);
+    return pq_diag_fail(diag, (pq_location){file->path}, "%s", problem);
 }
 
 /* Given as the password, so that OpenSSL never asks for one at the terminal. */
@@ -155,9 +155,9 @@ static bool read_identity(SSL_CTX *context, const pq_file *chain, const pq_file 
     if (X509_check_private_key(new->leaf, new->key) != 1)
         return fail(key, "this key does not belong to the certificate", diag);
 
-    SSL *trial = SSL_new(context);
-    bool usable = trial && present(trial, new);
-    SSL_free(trial);
+    SSL *result = SSL_new(context);
+    bool usable = result && present(result, new);
+    SSL_free(result);
     return usable || fail(chain, "OpenSSL will not serve a key or signature this weak", diag);
 }
 
@@ -181,14 +181,14 @@ bool pq_credentials_serve(pq_credentials *credentials, const pq_file *chain, con
     }
     int64_t ends = end_of(new.leaf);
     if (ends < time(NULL))
-        pq_diag_warn(diag, (pq_place){chain->path}, "this certificate has expired");
+        pq_diag_warn(diag, (pq_location){chain->path}, "this certificate has expired");
     atomic_store(&credentials->ca_expiry, end_of(sk_X509_value(new.issuers, 0)));
     replace_identity(credentials, new);
     atomic_store(&credentials->expiry, ends);
     return true;
 }
 
-void pq_credentials_improvise(pq_credentials *credentials)
+void pq_credentials_self_sign(pq_credentials *credentials)
 {
     identity new = {.leaf = X509_new(), .key = EVP_EC_gen("P-256")};
 

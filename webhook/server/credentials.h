@@ -27,7 +27,7 @@ bool pq_credentials_serve(pq_credentials *credentials, const pq_file *chain, con
 bool pq_credentials_accept(pq_credentials *credentials, const pq_file *authorities, pq_diag *diag);
 
 /* Serves a certificate that nobody trusts, so that probes get answers until the real one comes. */
-void pq_credentials_improvise(pq_credentials *credentials);
+void pq_credentials_self_sign(pq_credentials *credentials);
 
 /* The Unix time at which the served certificate ends; 0 until pq_credentials_serve succeeds. */
 int64_t pq_credentials_expiry(const pq_credentials *credentials);

@@ -94,7 +94,7 @@ static void write_latency(page *to, const pq_metrics *metrics)
 static void write_traffic(page *to, const pq_metrics *metrics)
 {
     static const char *const results[PQ_RESULTS] = {"allowed", "warned", "denied"};
-    static const char *const answers[PQ_QUESTION_RESULTS] = {"cached", "answered", "failed"};
+    static const char *const answers[PQ_LOOKUP_RESULTS] = {"cached", "answered", "failed"};
     static const char *const reasons[PQ_REFUSALS] = {[PQ_REFUSED_INVALID] = "invalid_review",
                                                      [PQ_REFUSED_CLIENT] = "client_certificate",
                                                      [PQ_REFUSED_BODY_SIZE] = "body_size",
@@ -112,7 +112,7 @@ static void write_traffic(page *to, const pq_metrics *metrics)
     counters(to, "reason", reasons, metrics->refusals, PQ_REFUSALS);
     family(to, "pratique_cluster_questions_total", "counter",
            "Access reviews and look-ups that reviews needed.");
-    counters(to, "result", answers, metrics->questions, PQ_QUESTION_RESULTS);
+    counters(to, "result", answers, metrics->lookups, PQ_LOOKUP_RESULTS);
     single(to, "pratique_connections", "gauge", "Open connections.",
            (double)atomic_load(&metrics->connections));
     single(to, "pratique_buffered_body_bytes", "gauge", "Bytes of large request bodies in memory.",
@@ -178,14 +178,14 @@ static pq_source_statuses statuses_of_files(const pq_snapshot *snapshot, pq_aren
     return rows;
 }
 
-static void write_facts(page *to, pq_live *live, const pq_snapshot *snapshot)
+static void write_facts(page *to, pq_fact_cache *fact_cache, const pq_snapshot *snapshot)
 {
     static const char *const states[] = {[PQ_FACTS_LISTED] = "listed",
                                          [PQ_FACTS_NOT_INSTALLED] = "not_installed",
                                          [PQ_FACTS_UNKNOWN] = "unknown"};
     pq_arena *arena = to->out->arena;
     pq_source_statuses rows =
-        live ? pq_live_status(live, arena) : statuses_of_files(snapshot, arena);
+        fact_cache ? pq_fact_cache_status(fact_cache, arena) : statuses_of_files(snapshot, arena);
 
     family(to, "pratique_fact_state", "gauge", "1 for the state that a fact is in.");
     for (size_t i = 0; i < rows.count; i++) {
@@ -197,7 +197,7 @@ static void write_facts(page *to, pq_live *live, const pq_snapshot *snapshot)
     for (size_t i = 0; i < rows.count; i++)
         sample(to, (label){"source", rows.items[i].label}, no_label, (double)rows.items[i].objects);
     family(to, "pratique_fact_age_seconds", "gauge", "Time since the cluster confirmed a fact.");
-    for (size_t i = 0; live && i < rows.count; i++)
+    for (size_t i = 0; fact_cache && i < rows.count; i++)
         sample(to, (label){"source", rows.items[i].label}, no_label,
                (double)rows.items[i].age_ms / 1e3);
 }
@@ -274,7 +274,7 @@ void pq_exposition_write(pq_buf *out, pq_state *state, const pq_snapshot *snapsh
         write_policies(&to, &state->metrics, snapshot->policies);
     if (snapshot && state->coverage)
         write_coverage(&to, state->coverage, snapshot->policies);
-    write_facts(&to, state->live, snapshot);
+    write_facts(&to, state->fact_cache, snapshot);
     write_reloads(&to, &state->metrics);
     write_process(&to, state);
 }

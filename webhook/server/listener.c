@@ -72,19 +72,19 @@ int pq_listen(const char *flag, const char *address, pq_diag *diag)
     struct addrinfo *addresses;
 
     if (!split_address(diag->arena, address, &host, &port)) {
-        pq_diag_fail(diag, (pq_place){0}, "%s %s: write HOST:PORT, such as 127.0.0.1:8443", flag,
+        pq_diag_fail(diag, (pq_location){0}, "%s %s: write HOST:PORT, such as 127.0.0.1:8443", flag,
                      quoted);
         return -1;
     }
     int error = getaddrinfo(host, port, &hints, &addresses);
     if (error) {
-        pq_diag_fail(diag, (pq_place){0}, "%s %s: %s", flag, quoted, gai_strerror(error));
+        pq_diag_fail(diag, (pq_location){0}, "%s %s: %s", flag, quoted, gai_strerror(error));
         return -1;
     }
     /* The IPv6 wildcard takes both families. */
     int fd = listen_at_any(addresses, host ? AF_INET : AF_INET6);
     if (fd < 0)
-        pq_diag_fail(diag, (pq_place){0}, "%s %s: cannot listen: %s", flag, quoted,
+        pq_diag_fail(diag, (pq_location){0}, "%s %s: cannot listen: %s", flag, quoted,
                      strerror(errno));
     freeaddrinfo(addresses);
     return fd;

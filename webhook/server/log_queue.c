@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "server/thread.h"
+#include "base/thread.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 #include "server/metrics.h"
 
-#include "server/hash.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 #include <time.h>

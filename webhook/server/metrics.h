@@ -25,11 +25,11 @@ typedef enum {
 } pq_refusal;
 
 typedef enum {
-    PQ_QUESTION_CACHED,
-    PQ_QUESTION_ANSWERED,
-    PQ_QUESTION_FAILED,
-    PQ_QUESTION_RESULTS,
-} pq_question_result;
+    PQ_LOOKUP_CACHED,
+    PQ_LOOKUP_ANSWERED,
+    PQ_LOOKUP_FAILED,
+    PQ_LOOKUP_RESULTS,
+} pq_lookup_result;
 
 /* The groups of files that are reloaded. */
 typedef enum {
@@ -54,7 +54,7 @@ typedef struct {
 
 /* All zeroes is the start. */
 typedef struct {
-    pq_counter reviews[PQ_RESULTS], refusals[PQ_REFUSALS], questions[PQ_QUESTION_RESULTS];
+    pq_counter reviews[PQ_RESULTS], refusals[PQ_REFUSALS], lookups[PQ_LOOKUP_RESULTS];
     pq_counter latency[PQ_LATENCY_BUCKETS + 1], latency_ns; /* each bucket alone, not cumulative */
     pq_reload_counts reloads[PQ_INPUTS];
     atomic_size_t connections, buffered_bytes;

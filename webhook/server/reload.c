@@ -1,9 +1,9 @@
 #include "server/reload.h"
 
 #include "base/log.h"
+#include "base/thread.h"
 #include "engine/fact_files.h"
 #include "policy/set.h"
-#include "server/thread.h"
 #include "server/watched.h"
 
 #include <malloc.h>
@@ -95,13 +95,13 @@ static bool load(pq_reloader *reloader, pq_input input, const pq_files *files, p
 
 static void log_problems(pq_input input, const pq_diag *diag)
 {
-    for (size_t i = 0; i < diag->problems.count && i < LOGGED_PROBLEM_LIMIT; i++) {
-        const pq_problem *problem = &diag->problems.items[i];
+    for (size_t i = 0; i < diag->diagnostics.count && i < LOGGED_PROBLEM_LIMIT; i++) {
+        const pq_diagnostic *problem = &diag->diagnostics.items[i];
         PQ_LOG(problem->is_warning ? "warn" : "error",
                problem->is_warning ? "loaded with a warning"
                                    : "reload failed; keeping the last good content",
                {"source", pq_str_of(pq_input_name(input))},
-               {"problem", pq_problem_text(diag->arena, problem)});
+               {"problem", pq_diagnostic_text(diag->arena, problem)});
     }
 }
 
@@ -150,8 +150,9 @@ static void publish(pq_reloader *reloader)
     pq_values objects = {0};
 
     pq_fact_files_parse(diag.arena, &reloader->facts, &objects, &diag);
-    if (reloader->state->live) {
-        pq_live_follow(reloader->state->live, reloader->policies, objects.count ? &objects : NULL);
+    if (reloader->state->fact_cache) {
+        pq_fact_cache_follow(reloader->state->fact_cache, reloader->policies,
+                             objects.count ? &objects : NULL);
     } else {
         pq_snapshot *snapshot = pq_snapshot_of_objects(reloader->policies, &objects);
         pq_state_publish(reloader->state, snapshot);
@@ -175,7 +176,7 @@ static void poll_all(pq_reloader *reloader)
     if (coverage && has_policies)
         pq_coverage_hurry(coverage);
     if (coverage)
-        pq_coverage_check(coverage, reloader->state->live, reloader->policies);
+        pq_coverage_check(coverage, reloader->state->fact_cache, reloader->policies);
 }
 
 static bool wait_for_next_poll(pq_reloader *reloader)

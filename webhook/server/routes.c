@@ -5,7 +5,7 @@
 typedef struct {
     const char *path;
     bool is_post, over_tls, in_plain;
-    void (*answer)(pq_desk *desk, pq_http_request *request);
+    void (*answer)(pq_worker_state *worker, pq_http_request *request);
 } route;
 
 typedef struct {
@@ -22,15 +22,15 @@ static void reply_text(pq_http_request *request, int status, const char *text)
     pq_http_reply(request, status, "text/plain", pq_str_of(line));
 }
 
-static void answer_health(pq_desk *desk, pq_http_request *request)
+static void answer_health(pq_worker_state *worker, pq_http_request *request)
 {
-    (void)desk;
+    (void)worker;
     reply_text(request, 200, "ok");
 }
 
-static void answer_readiness(pq_desk *desk, pq_http_request *request)
+static void answer_readiness(pq_worker_state *worker, pq_http_request *request)
 {
-    const char *reason = pq_state_unready(desk->state);
+    const char *reason = pq_state_unready(worker->state);
     reply_text(request, reason ? 503 : 200, reason ? reason : "ok");
 }
 
@@ -40,15 +40,15 @@ static void write_page(void *argument)
     pq_exposition_write(&each->page, each->state, each->snapshot);
 }
 
-static void answer_metrics(pq_desk *desk, pq_http_request *request)
+static void answer_metrics(pq_worker_state *worker, pq_http_request *request)
 {
-    scrape each = {desk->state, pq_state_acquire(desk->state), {.arena = desk->writing}};
+    scrape each = {worker->state, pq_state_acquire(worker->state), {.arena = worker->writing}};
 
-    if (pq_arena_guard(desk->writing, write_page, &each))
+    if (pq_arena_guard(worker->writing, write_page, &each))
         pq_http_reply(request, 200, PQ_EXPOSITION_TYPE, (pq_str){each.page.ptr, each.page.len});
     else
         reply_text(request, 503, "out of memory");
-    pq_arena_reset(desk->writing);
+    pq_arena_reset(worker->writing);
     pq_snapshot_release(each.snapshot);
 }
 
@@ -66,14 +66,14 @@ static bool takes_method(const route *found, pq_str method)
     return pq_str_is(method, "GET") || pq_str_is(method, "HEAD");
 }
 
-void pq_route(void *desks, pq_http_request *request)
+void pq_route(void *workers, pq_http_request *request)
 {
     for (const route *each = routes; each < routes + PQ_COUNT(routes); each++) {
         if (!pq_str_is(request->path, each->path) ||
             !(request->is_plain ? each->in_plain : each->over_tls))
             continue;
         if (takes_method(each, request->method))
-            each->answer((pq_desk *)desks + request->worker, request);
+            each->answer((pq_worker_state *)workers + request->worker, request);
         else
             pq_http_refuse_method(request, each->is_post ? "POST" : "GET, HEAD");
         return;
@@ -83,14 +83,14 @@ void pq_route(void *desks, pq_http_request *request)
                                  : "not found; this port serves /validate, /healthz and /readyz");
 }
 
-pq_desk *pq_desks_new(pq_state *state, size_t count)
+pq_worker_state *pq_worker_states_new(pq_state *state, size_t count)
 {
-    pq_desk *desks = pq_alloc(count * sizeof(*desks));
+    pq_worker_state *workers = pq_alloc(count * sizeof(*workers));
 
     for (size_t i = 0; i < count; i++) {
-        desks[i].state = state;
-        desks[i].judging = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT);
-        desks[i].writing = pq_arena_new(0);
+        workers[i].state = state;
+        workers[i].judging = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT);
+        workers[i].writing = pq_arena_new(0);
     }
-    return desks;
+    return workers;
 }

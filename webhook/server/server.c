@@ -1,8 +1,8 @@
 #include "server/server.h"
 
 #include "base/clock.h"
+#include "base/cpus.h"
 #include "base/log.h"
-#include "server/cpus.h"
 #include "server/listener.h"
 #include "server/log_queue.h"
 #include "server/reload.h"
@@ -68,7 +68,7 @@ static void on_certificate(void *context, pq_str chain, pq_str key)
     if (!pq_credentials_serve(state->credentials, &(pq_file){.bytes = chain},
                               &(pq_file){.bytes = key}, &diag))
         PQ_LOG("error", "cannot serve the new certificate",
-               {"problem", diag.problems.items[0].message});
+               {"problem", diag.diagnostics.items[0].message});
     pq_arena_free(diag.arena);
 }
 
@@ -81,7 +81,7 @@ static bool start_authority(server *self, pq_diag *diag)
     options.cluster = self->options->cluster;
     options.serve = on_certificate;
     options.context = self->state;
-    pq_credentials_improvise(self->state->credentials);
+    pq_credentials_self_sign(self->state->credentials);
     self->authority = pq_authority_start(&options, diag);
     return self->authority;
 }
@@ -112,10 +112,11 @@ static void follow_cluster(server *self)
     if (!options->cluster)
         return;
 
-    self->state->live = pq_live_start(&(pq_live_options){.cluster = options->cluster,
-                                                         .max_age_ms = options->fact_max_age_ms,
-                                                         .publish = on_snapshot,
-                                                         .context = self->state});
+    self->state->fact_cache =
+        pq_fact_cache_start(&(pq_fact_cache_options){.cluster = options->cluster,
+                                                     .max_age_ms = options->fact_max_age_ms,
+                                                     .publish = on_snapshot,
+                                                     .context = self->state});
     if (options->authority.configuration)
         self->state->coverage = pq_coverage_new(options->authority.configuration);
 }
@@ -130,14 +131,15 @@ static void start_http(server *self)
 
     if (threads == 0)
         threads = cpus < PQ_DEFAULT_THREAD_LIMIT ? cpus : PQ_DEFAULT_THREAD_LIMIT;
-    self->http = pq_http_start(&(pq_http_options){.threads = threads,
-                                                  .connection_limit = connections,
-                                                  .tls_listener = self->tls_listener,
-                                                  .plain_listener = self->plain_listener,
-                                                  .credentials = self->state->credentials,
-                                                  .metrics = &self->state->metrics,
-                                                  .handle = pq_route,
-                                                  .context = pq_desks_new(self->state, threads)});
+    self->http =
+        pq_http_start(&(pq_http_options){.threads = threads,
+                                         .connection_limit = connections,
+                                         .tls_listener = self->tls_listener,
+                                         .plain_listener = self->plain_listener,
+                                         .credentials = self->state->credentials,
+                                         .metrics = &self->state->metrics,
+                                         .handle = pq_route,
+                                         .context = pq_worker_states_new(self->state, threads)});
 
     snprintf(thread_text, sizeof(thread_text), "%zu", threads);
     snprintf(connection_text, sizeof(connection_text), "%zu", connections);
@@ -165,7 +167,7 @@ static void serve_until_told(server *self)
 
     sigwait(&self->stop_signals, &received);
     atomic_store(&self->state->stopping, true);
-    pq_http_discourage(self->http);
+    pq_http_disable_keepalive(self->http);
     PQ_LOG("info", "shutting down",
            {"signal", pq_str_of(received == SIGINT ? "SIGINT" : "SIGTERM")});
     if (received == SIGTERM)
@@ -194,7 +196,7 @@ bool pq_server_run(const pq_server_options *options)
     }
     pq_reloader_free(self.reloader);
     pq_authority_stop(self.authority);
-    pq_live_stop(state.live);
+    pq_fact_cache_stop(state.fact_cache);
     pq_state_publish(&state, NULL);
     pq_log_queue_flush();
     return prepared;

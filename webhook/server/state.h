@@ -1,7 +1,7 @@
 /* What the threads of a running server share. */
 #pragma once
 
-#include "kube/live.h"
+#include "kube/fact_cache.h"
 #include "server/coverage.h"
 #include "server/credentials.h"
 #include "server/metrics.h"
@@ -10,9 +10,9 @@
 
 typedef struct {
     pq_credentials *credentials;
-    pq_live *live;         /* NULL without a cluster */
-    pq_coverage *coverage; /* NULL without a webhook configuration */
-    int64_t started_at;    /* Unix time */
+    pq_fact_cache *fact_cache; /* NULL without a cluster */
+    pq_coverage *coverage;     /* NULL without a webhook configuration */
+    int64_t started_at;        /* Unix time */
     atomic_bool stopping;
     pq_metrics metrics;
 

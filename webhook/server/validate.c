@@ -5,8 +5,8 @@
 #include "server/verdict_log.h"
 
 typedef struct {
-    pq_desk *desk;
-    pq_inquiry inquiry;
+    pq_worker_state *worker;
+    pq_review_lookups lookups;
 } review;
 
 /* One pass over a review. All that it points to goes when the desk is cleared. */
@@ -22,8 +22,8 @@ static void refuse(review *call, pq_refusal reason, int status, const char *text
     char line[256];
 
     snprintf(line, sizeof(line), "%s\n", text);
-    pq_metrics_refuse(&call->desk->state->metrics, reason);
-    pq_http_reply(call->inquiry.request, status, "text/plain", pq_str_of(line));
+    pq_metrics_refuse(&call->worker->state->metrics, reason);
+    pq_http_reply(call->lookups.request, status, "text/plain", pq_str_of(line));
 }
 
 static void write_reply(void *argument)
@@ -40,26 +40,27 @@ static void write_log(void *argument)
 
 static void deliver(review *call, judgement *made)
 {
-    pq_arena *writing = call->desk->writing;
+    pq_arena *writing = call->worker->writing;
 
     if (!pq_arena_guard(writing, write_reply, made)) {
         refuse(call, PQ_REFUSED_REVIEW_LIMIT, 503, "out of memory");
         return;
     }
-    pq_metrics_review(&call->desk->state->metrics, &made->verdict,
-                      pq_clock_ns() - call->inquiry.started_ns);
+    pq_metrics_review(&call->worker->state->metrics, &made->verdict,
+                      pq_clock_ns() - call->lookups.started_ns);
     pq_arena_guard(writing, write_log, made);
-    pq_http_reply(call->inquiry.request, 200, "application/json",
+    pq_http_reply(call->lookups.request, 200, "application/json",
                   (pq_str){made->reply.ptr, made->reply.len});
 }
 
 static void read_and_decide(review *call, judgement *made)
 {
-    pq_desk *desk = call->desk;
-    const pq_oracle oracle = {pq_inquiry_ask, &call->inquiry};
-    const pq_context context = {.now = time(NULL), .oracle = desk->state->live ? &oracle : NULL};
+    pq_worker_state *worker = call->worker;
+    const pq_resolver resolver = {pq_review_lookups_resolve, &call->lookups};
+    const pq_context context = {.now = time(NULL),
+                                .resolver = worker->state->fact_cache ? &resolver : NULL};
     pq_review_result read =
-        pq_review_read(desk->judging, call->inquiry.request->body, &made->request);
+        pq_review_read(worker->judging, call->lookups.request->body, &made->request);
 
     if (read.state == PQ_REVIEW_INVALID) {
         refuse(call, PQ_REFUSED_INVALID, 400, read.problem);
@@ -67,8 +68,8 @@ static void read_and_decide(review *call, judgement *made)
     }
     made->verdict = read.state == PQ_REVIEW_UNREADABLE
                         ? read.refusal
-                        : pq_decide(made->snapshot, &made->request, &context, desk->judging);
-    if (call->inquiry.waiting == 0)
+                        : pq_decide(made->snapshot, &made->request, &context, worker->judging);
+    if (call->lookups.waiting == 0)
         deliver(call, made);
 }
 
@@ -76,31 +77,31 @@ static void read_and_decide(review *call, judgement *made)
 static void judge(void *argument)
 {
     review *call = argument;
-    pq_desk *desk = call->desk;
-    judgement made = {.snapshot = pq_state_acquire(desk->state), .reply.arena = desk->writing};
+    pq_worker_state *worker = call->worker;
+    judgement made = {.snapshot = pq_state_acquire(worker->state), .reply.arena = worker->writing};
 
     if (made.snapshot)
         read_and_decide(call, &made);
     else
         refuse(call, PQ_REFUSED_NOT_READY, 503, "not ready: waiting for the first facts");
-    pq_arena_reset(desk->judging);
-    pq_arena_reset(desk->writing);
+    pq_arena_reset(worker->judging);
+    pq_arena_reset(worker->writing);
     pq_snapshot_release(made.snapshot);
-    if (call->inquiry.waiting == 0)
-        pq_inquiry_end(&call->inquiry);
+    if (call->lookups.waiting == 0)
+        pq_review_lookups_end(&call->lookups);
 }
 
-void pq_validate(pq_desk *desk, pq_http_request *request)
+void pq_validate(pq_worker_state *worker, pq_http_request *request)
 {
     review *call = pq_http_alloc(request, sizeof(*call));
 
-    call->desk = desk;
-    call->inquiry = (pq_inquiry){.state = desk->state,
-                                 .recent = &desk->recent,
-                                 .request = request,
-                                 .started_ns = pq_clock_ns(),
-                                 .resume = judge,
-                                 .context = call};
+    call->worker = worker;
+    call->lookups = (pq_review_lookups){.state = worker->state,
+                                        .recent = &worker->recent,
+                                        .request = request,
+                                        .started_ns = pq_clock_ns(),
+                                        .resume = judge,
+                                        .context = call};
     if (pq_http_is_trusted(request))
         judge(call);
     else

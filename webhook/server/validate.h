@@ -1,7 +1,7 @@
 /* POST /validate: from a review's bytes to its reply. */
 #pragma once
 
-#include "server/inquiry.h"
+#include "server/lookups.h"
 
 /* What one worker reuses from request to request. Its arenas are empty in between. */
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
     pq_arena *judging; /* capped at PQ_REQUEST_MEMORY_LIMIT */
     pq_arena *writing;
     pq_answers recent;
-} pq_desk;
+} pq_worker_state;
 
 /* Replies at once, or when the cluster has answered the review's questions. */
-void pq_validate(pq_desk *desk, pq_http_request *request);
+void pq_validate(pq_worker_state *worker, pq_http_request *request);

@@ -6,8 +6,8 @@
 #include "base/log.h"
 #include "doc/path.h"
 #include "kube/backoff.h"
-#include "kube/live.h"
-#include "kube/mirror.h"
+#include "kube/fact_cache.h"
+#include "kube/informer.h"
 #include "tls/stored.h"
 
 #include <openssl/x509v3.h>
@@ -22,7 +22,7 @@
 
 typedef struct {
     pq_collection where;
-    pq_mirror *mirror;
+    pq_informer *informer;
 } watched;
 
 struct pq_authority {
@@ -119,8 +119,8 @@ static bool tend_secret(pq_authority *authority, const pq_stored *configuration,
     if (!ensure_secret(authority, &secret))
         return false;
     pq_keyring stored = pq_secret_keyring(&secret);
-    pq_keyring wanted = pq_keyring_tend(arena, starting_point(authority, &secret, configuration),
-                                        time(NULL), authority->options.ca_lifetime_ms / 1000);
+    pq_keyring wanted = pq_keyring_rotate(arena, starting_point(authority, &secret, configuration),
+                                          time(NULL), authority->options.ca_lifetime_ms / 1000);
     if (!is_same_ring(stored, wanted)) {
         if (!pq_secret_write(&secret, wanted)) {
             adopt(authority, stored); /* it may be old, but still good for a leaf */
@@ -226,9 +226,10 @@ static void tend_leaf(pq_authority *authority)
 
 static bool is_pass_due(pq_authority *authority)
 {
-    uint64_t changes = pq_mirror_look(authority->secret.mirror)->changes +
-                       pq_mirror_look(authority->configuration.mirror)->changes;
-    bool has_aged = !authority->backoff_ms && pq_keyring_needs_tending(&authority->cas, time(NULL));
+    uint64_t changes = pq_informer_status_of(authority->secret.informer)->changes +
+                       pq_informer_status_of(authority->configuration.informer)->changes;
+    bool has_aged =
+        !authority->backoff_ms && pq_keyring_needs_rotation(&authority->cas, time(NULL));
     int64_t now = pq_clock_ms();
 
     if (now < authority->rest_until_ms ||
@@ -246,8 +247,8 @@ static void *run(void *context)
         if (is_pass_due(authority))
             make_pass(authority);
         tend_leaf(authority);
-        int64_t due = pq_earlier(pq_mirror_tick(authority->secret.mirror),
-                                 pq_mirror_tick(authority->configuration.mirror));
+        int64_t due = pq_earlier(pq_informer_tick(authority->secret.informer),
+                                 pq_informer_tick(authority->configuration.informer));
         pq_client_run(authority->client, pq_earlier(due, pq_clock_ms() + TICK_MS));
     }
     return NULL;
@@ -266,7 +267,7 @@ static watched watch(pq_authority *authority, pq_collection where)
                         .name = where.name,
                         .label = pq_str_format(arena, "%s %s", where.resource.ptr, where.name.ptr)};
     PQ_PUSH(arena, source.keep, pq_path_parse(arena, PQ_STR("metadata.resourceVersion")));
-    return (watched){where, pq_mirror_new(authority->client, &source, PQ_FACT_MAX_AGE_MS)};
+    return (watched){where, pq_informer_new(authority->client, &source, PQ_FACT_MAX_AGE_MS)};
 }
 
 static bool is_name(pq_str text)
@@ -277,7 +278,7 @@ static bool is_name(pq_str text)
 static bool check_options(const pq_authority_options *options, pq_diag *diag)
 {
     size_t errors = diag->errors;
-    pq_place nowhere = {0};
+    pq_location nowhere = {0};
     pq_str namespace, name;
 
     if (!pq_str_cut(pq_str_of(options->secret), '/', &namespace, &name) || !is_name(namespace) ||
@@ -343,8 +344,8 @@ void pq_authority_stop(pq_authority *authority)
         return;
     pq_client_interrupt(authority->client);
     pthread_join(authority->thread, NULL);
-    pq_mirror_free(authority->secret.mirror);
-    pq_mirror_free(authority->configuration.mirror);
+    pq_informer_free(authority->secret.informer);
+    pq_informer_free(authority->configuration.informer);
     pq_client_free(authority->client);
     pq_arena_free(authority->leaf_arena);
     pq_arena_free(authority->ring_arena);

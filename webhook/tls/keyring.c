@@ -41,7 +41,7 @@ static bool is_done_with(const pq_certificates *cas, const pq_certificate *ca, i
            (!ca->key && signer && now - signer->made >= PQ_KEYLESS_GRACE_SECONDS);
 }
 
-bool pq_keyring_needs_tending(const pq_certificates *cas, int64_t now)
+bool pq_keyring_needs_rotation(const pq_certificates *cas, int64_t now)
 {
     for (size_t i = 0; i < cas->count; i++)
         if (is_done_with(cas, &cas->items[i], now))
@@ -56,13 +56,13 @@ static void keep(pq_buf *bundle, pq_buf *keys, const pq_certificate *ca)
         pq_certificate_write_key(keys, ca);
 }
 
-pq_keyring pq_keyring_tend(pq_arena *arena, pq_keyring ring, int64_t now, int64_t lifetime)
+pq_keyring pq_keyring_rotate(pq_arena *arena, pq_keyring ring, int64_t now, int64_t lifetime)
 {
     pq_certificates cas = pq_certificates_read(arena, ring.bundle, ring.keys);
     pq_buf bundle = {.arena = arena}, keys = {.arena = arena};
     size_t keyless = 0;
 
-    if (!pq_keyring_needs_tending(&cas, now))
+    if (!pq_keyring_needs_rotation(&cas, now))
         return ring;
     for (size_t i = 0; i < cas.count; i++) {
         const pq_certificate *ca = &cas.items[i];

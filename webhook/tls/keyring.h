@@ -18,10 +18,10 @@ typedef struct {
 
 /* What the ring should be now; that has a signer unless OpenSSL fails. A ring that needs no change
  * is returned as it is. A new CA lasts `lifetime` seconds. */
-pq_keyring pq_keyring_tend(pq_arena *arena, pq_keyring ring, int64_t now, int64_t lifetime);
+pq_keyring pq_keyring_rotate(pq_arena *arena, pq_keyring ring, int64_t now, int64_t lifetime);
 
 /* The CA that should sign now, or NULL if none can. */
 const pq_certificate *pq_keyring_signer(const pq_certificates *cas, int64_t now);
 
-/* Whether pq_keyring_tend would change the ring that holds `cas`. */
-bool pq_keyring_needs_tending(const pq_certificates *cas, int64_t now);
+/* Whether pq_keyring_rotate would change the ring that holds `cas`. */
+bool pq_keyring_needs_rotation(const pq_certificates *cas, int64_t now);

@@ -57,7 +57,7 @@ static const pq_value *unchanged(cel_run *run, const pq_value *const args[])
 
 static const pq_value *cannot_convert(cel_run *run, const pq_value *value, const char *type)
 {
-    if (value->kind == PQ_STRING)
+    if (value->type == PQ_STRING)
         return cel_fail(run, "cannot convert %s to %s", pq_str_quote(run->arena, value->string),
                         type);
     return cel_fail(run, "this %s is out of range for %s", pq_type_name(value), type);
@@ -69,13 +69,13 @@ static const pq_value *to_int(cel_run *run, const pq_value *const args[])
     int64_t number = 0;
     if (!cel_charge_bytes(run, pq_text(value).len))
         return cel_over_budget(run);
-    if (value->kind == PQ_TIMESTAMP)
+    if (value->type == PQ_TIMESTAMP)
         return cel_int(run, value->timestamp.seconds);
-    if (value->kind == PQ_DURATION || (value->kind == PQ_UINT && value->natural <= INT64_MAX))
+    if (value->type == PQ_DURATION || (value->type == PQ_UINT && value->natural <= INT64_MAX))
         return cel_int(run, value->integer);
-    if (value->kind == PQ_DOUBLE && fabs(value->real) < 0x1p63)
+    if (value->type == PQ_DOUBLE && fabs(value->real) < 0x1p63)
         return cel_int(run, (int64_t)value->real);
-    if (value->kind == PQ_STRING && cel_parse_int(value->string, &number))
+    if (value->type == PQ_STRING && cel_parse_int(value->string, &number))
         return cel_int(run, number);
     return cannot_convert(run, value, "int");
 }
@@ -86,11 +86,11 @@ static const pq_value *to_uint(cel_run *run, const pq_value *const args[])
     uint64_t number = 0;
     if (!cel_charge_bytes(run, pq_text(value).len))
         return cel_over_budget(run);
-    if (value->kind == PQ_INT && value->integer >= 0)
+    if (value->type == PQ_INT && value->integer >= 0)
         return cel_uint(run, value->natural);
-    if (value->kind == PQ_DOUBLE && value->real >= 0 && value->real < 0x1p64)
+    if (value->type == PQ_DOUBLE && value->real >= 0 && value->real < 0x1p64)
         return cel_uint(run, (uint64_t)value->real);
-    if (value->kind == PQ_STRING && cel_parse_uint(value->string, &number))
+    if (value->type == PQ_STRING && cel_parse_uint(value->string, &number))
         return cel_uint(run, number);
     return cannot_convert(run, value, "uint");
 }
@@ -126,9 +126,9 @@ static const pq_value *to_double(cel_run *run, const pq_value *const args[])
 {
     const pq_value *value = args[0];
     double number = 0;
-    if (value->kind == PQ_INT)
+    if (value->type == PQ_INT)
         return cel_double(run, (double)value->integer);
-    if (value->kind == PQ_UINT)
+    if (value->type == PQ_UINT)
         return cel_double(run, (double)value->natural);
     if (!cel_charge(run, NUMBER_TEXT_COST + value->string.len))
         return cel_over_budget(run);
@@ -165,7 +165,7 @@ static const pq_value *decode_utf8(cel_run *run, pq_str bytes)
 const pq_value *cel_to_string(cel_run *run, const pq_value *value)
 {
     pq_buf out = {.arena = run->arena};
-    switch (value->kind) {
+    switch (value->type) {
     case PQ_STRING:
         return value;
     case PQ_BYTES:
@@ -201,7 +201,7 @@ static const pq_value *to_string(cel_run *run, const pq_value *const args[])
 
 const cel_overload cel_conversion_library[] = {
     {"dyn", CEL_GLOBAL, {CEL_ANY}, CEL_ANY, unchanged},
-    {"type", CEL_GLOBAL, {CEL_ANY}, CEL_KIND(PQ_TYPE), type_of},
+    {"type", CEL_GLOBAL, {CEL_ANY}, CEL_TYPE_BIT(PQ_TYPE), type_of},
     {"int", CEL_GLOBAL, {CEL_INT}, CEL_INT, unchanged},
     {"int",
      CEL_GLOBAL,

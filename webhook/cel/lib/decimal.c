@@ -9,9 +9,10 @@ cel_decimal cel_decimal_of(pq_str digits, int64_t exponent, bool negative)
 }
 
 /* Place 0 is the last digit. */
-static int digit_at(cel_decimal number, size_t place)
+static int digit_at(cel_decimal number, size_t location)
 {
-    return place < number.digits.len ? number.digits.ptr[number.digits.len - 1 - place] - '0' : 0;
+    return location < number.digits.len ? number.digits.ptr[number.digits.len - 1 - location] - '0'
+                                        : 0;
 }
 
 static int compare_magnitudes(cel_decimal a, cel_decimal b)
@@ -45,10 +46,10 @@ cel_decimal cel_decimal_add(pq_arena *arena, cel_decimal a, cel_decimal b)
     int sign = a.negative == b.negative ? 1 : -1, carry = 0;
     size_t len = large.digits.len + 1;
     char *digits = pq_arena_alloc(arena, len);
-    for (size_t place = 0; place < len; place++) {
-        int sum = digit_at(large, place) + sign * digit_at(small, place) + carry;
+    for (size_t location = 0; location < len; location++) {
+        int sum = digit_at(large, location) + sign * digit_at(small, location) + carry;
         carry = (sum > 9) - (sum < 0);
-        digits[len - 1 - place] = (char)('0' + sum - 10 * carry);
+        digits[len - 1 - location] = (char)('0' + sum - 10 * carry);
     }
     return cel_decimal_of((pq_str){digits, len}, a.exponent, large.negative);
 }
@@ -77,9 +78,9 @@ cel_decimal cel_decimal_shift(pq_arena *arena, cel_decimal number, unsigned bits
     size_t len = number.digits.len + 19;
     char *digits = pq_arena_alloc(arena, len);
     uint64_t carry = 0;
-    for (size_t place = 0; place < len; place++) {
-        carry += (uint64_t)digit_at(number, place) << bits;
-        digits[len - 1 - place] = (char)('0' + carry % 10);
+    for (size_t location = 0; location < len; location++) {
+        carry += (uint64_t)digit_at(number, location) << bits;
+        digits[len - 1 - location] = (char)('0' + carry % 10);
         carry /= 10;
     }
     return cel_decimal_of((pq_str){digits, len}, number.exponent, number.negative);

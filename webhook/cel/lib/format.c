@@ -40,7 +40,7 @@ static void complain_unless(report *found, bool holds, const char *complaint)
 static bool matches(report *found, pq_str text, const char *pattern)
 {
     const pq_value *result = cel_matches(found->run, text, pq_str_of(pattern));
-    if (result->kind == PQ_ERROR)
+    if (result->type == PQ_ERROR)
         found->error = result;
     return pq_is_true(result);
 }

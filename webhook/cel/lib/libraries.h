@@ -44,7 +44,7 @@ bool cel_is_date(pq_str text);
 size_t cel_printf_clause_count(pq_str format);
 
 /* lists.c: sum() for a list of a known kind, which decides the sum of an empty one. */
-const cel_overload *const *cel_sum_overloads(pq_kind item);
+const cel_overload *const *cel_sum_overloads(pq_type item);
 
 /* list_extensions.c: the entries' values in the order of their keys. */
 const pq_value *cel_sort_by_key(cel_run *run, const pq_entry *entries, size_t count);

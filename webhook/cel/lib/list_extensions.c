@@ -78,7 +78,7 @@ static void add_flattened(cel_run *run, pq_values *out, const pq_value *list, in
 {
     for (size_t i = 0; i < pq_count(list) && cel_charge(run, 1); i++) {
         const pq_value *item = pq_items(list)[i];
-        if (item->kind == PQ_LIST && depth > 0)
+        if (item->type == PQ_LIST && depth > 0)
             add_flattened(run, out, item, depth - 1);
         else
             PQ_PUSH(run->arena, *out, item);
@@ -131,7 +131,7 @@ static const pq_value *reverse_text(cel_run *run, const pq_value *const args[])
 static const pq_value *range(cel_run *run, const pq_value *const args[])
 {
     size_t count = args[0]->integer > 0 ? (size_t)args[0]->integer : 0;
-    if (count > CEL_COST_LIMIT || !cel_charge(run, 4 * count))
+    if (count > CEL_STEP_LIMIT || !cel_charge(run, 4 * count))
         return cel_over_budget(run);
     const pq_value **items = PQ_NEW_ARRAY(run->arena, const pq_value *, count);
     for (size_t i = 0; i < count; i++)

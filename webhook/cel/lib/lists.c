@@ -6,7 +6,7 @@ static const pq_value *require_ordered(cel_run *run, const pq_value *item)
 {
     if (!cel_charge(run, 1))
         return cel_over_budget(run);
-    if (!(CEL_KIND(item->kind) & CEL_ORDERED))
+    if (!(CEL_TYPE_BIT(item->type) & CEL_ORDERED))
         return cel_wrong_type(run, item, "an item that has an order");
     return NULL;
 }
@@ -49,13 +49,13 @@ static const pq_value *max(cel_run *run, const pq_value *const args[])
     return extreme(run, args[0], -1);
 }
 
-static const pq_value *sum_or_zero(cel_run *run, const pq_value *list, pq_kind empty_kind)
+static const pq_value *sum_or_zero(cel_run *run, const pq_value *list, pq_type empty_kind)
 {
     size_t count = pq_count(list);
     const pq_value *total =
-        pq_value_new(run->arena, count > 0 ? pq_items(list)[0]->kind : empty_kind);
+        pq_value_new(run->arena, count > 0 ? pq_items(list)[0]->type : empty_kind);
     cel_charge(run, 3);
-    for (size_t i = 0; i < count && total->kind != PQ_ERROR; i++)
+    for (size_t i = 0; i < count && total->type != PQ_ERROR; i++)
         total = cel_charge(run, 1) ? cel_add(run, total, pq_items(list)[i]) : cel_over_budget(run);
     return total;
 }
@@ -63,7 +63,7 @@ static const pq_value *sum_or_zero(cel_run *run, const pq_value *list, pq_kind e
 static const pq_value *sum(cel_run *run, const pq_value *const args[])
 {
     const pq_value *first = pq_count(args[0]) > 0 ? pq_items(args[0])[0] : NULL;
-    if (first && !(CEL_KIND(first->kind) & (CEL_NUMBER | CEL_DURATION)))
+    if (first && !(CEL_TYPE_BIT(first->type) & (CEL_NUMBER | CEL_DURATION)))
         return cel_wrong_type(run, first, "a number or a duration to sum");
     return sum_or_zero(run, args[0], PQ_INT);
 }
@@ -83,7 +83,7 @@ static const pq_value *sum_durations(cel_run *run, const pq_value *const args[])
     return sum_or_zero(run, args[0], PQ_DURATION);
 }
 
-const cel_overload *const *cel_sum_overloads(pq_kind item)
+const cel_overload *const *cel_sum_overloads(pq_type item)
 {
     static const cel_overload rows[] = {
         {"sum", CEL_METHOD, {CEL_LIST}, CEL_UINT, sum_uints},
@@ -93,7 +93,7 @@ const cel_overload *const *cel_sum_overloads(pq_kind item)
     };
     static const cel_overload *const alone[][2] = {{rows}, {rows + 1}, {rows + 2}, {rows + 3}};
     size_t i = 0;
-    while (!(rows[i].result & CEL_KIND(item)))
+    while (!(rows[i].result & CEL_TYPE_BIT(item)))
         i++;
     return alone[i];
 }

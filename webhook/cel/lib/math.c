@@ -6,14 +6,14 @@
 /* Several arguments arrive as one list. `worse` is how the best so far compares with a better. */
 static const pq_value *extreme(cel_run *run, const pq_value *numbers, int worse)
 {
-    if (numbers->kind != PQ_LIST)
+    if (numbers->type != PQ_LIST)
         return numbers;
     if (!cel_charge(run, pq_count(numbers)))
         return cel_over_budget(run);
     const pq_value *best = NULL;
     for (size_t i = 0; i < pq_count(numbers); i++) {
         const pq_value *item = pq_items(numbers)[i];
-        if (!(CEL_KIND(item->kind) & CEL_NUMBER))
+        if (!(CEL_TYPE_BIT(item->type) & CEL_NUMBER))
             return cel_wrong_type(run, item, "a number");
         int order = best ? pq_compare_numbers(best, item) : worse;
         if (order == PQ_UNORDERED)
@@ -38,9 +38,9 @@ static const pq_value *least(cel_run *run, const pq_value *const args[])
 static const pq_value *absolute(cel_run *run, const pq_value *const args[])
 {
     const pq_value *number = args[0];
-    if (number->kind == PQ_DOUBLE)
+    if (number->type == PQ_DOUBLE)
         return cel_double(run, fabs(number->real));
-    if (number->kind == PQ_UINT || number->integer >= 0)
+    if (number->type == PQ_UINT || number->integer >= 0)
         return number;
     if (number->integer == INT64_MIN)
         return cel_fail(run, "integer overflow");
@@ -52,18 +52,18 @@ static const pq_value *sign(cel_run *run, const pq_value *const args[])
     int order = pq_compare_numbers(args[0], cel_int(run, 0));
     if (order == PQ_UNORDERED)
         return args[0];
-    if (args[0]->kind == PQ_DOUBLE)
+    if (args[0]->type == PQ_DOUBLE)
         return cel_double(run, order);
-    return args[0]->kind == PQ_UINT ? cel_uint(run, (uint64_t)order) : cel_int(run, order);
+    return args[0]->type == PQ_UINT ? cel_uint(run, (uint64_t)order) : cel_int(run, order);
 }
 
 static const pq_value *square_root(cel_run *run, const pq_value *const args[])
 {
     const pq_value *number = args[0];
-    if (number->kind == PQ_DOUBLE)
+    if (number->type == PQ_DOUBLE)
         return cel_double(run, sqrt(number->real));
     return cel_double(
-        run, sqrt(number->kind == PQ_INT ? (double)number->integer : (double)number->natural));
+        run, sqrt(number->type == PQ_INT ? (double)number->integer : (double)number->natural));
 }
 
 static const pq_value *round_up(cel_run *run, const pq_value *const args[])

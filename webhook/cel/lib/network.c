@@ -98,7 +98,7 @@ static const pq_value *convert(cel_run *run, const pq_value *value, const pq_opa
 {
     const char *what = type == &ip_type ? "an IP address" : "a CIDR range";
     network parsed;
-    if (value->kind != PQ_STRING)
+    if (value->type != PQ_STRING)
         return cel_data_of(value, type) ? value : cel_wrong_type(run, value, what);
     cel_charge(run, PARSE_COST);
     if (!(type == &ip_type ? parse_ip : parse_cidr)(value->string, &parsed))
@@ -139,7 +139,7 @@ static const pq_value *to_string(cel_run *run, const pq_value *const args[])
 static const pq_value *is_canonical(cel_run *run, const pq_value *const args[])
 {
     const pq_value *ip = convert(run, args[0], &ip_type);
-    if (ip->kind == PQ_ERROR)
+    if (ip->type == PQ_ERROR)
         return ip;
     return pq_bool(pq_str_equal(to_string(run, &ip)->string, args[0]->string));
 }
@@ -197,7 +197,7 @@ static const pq_value *is_global_unicast(cel_run *run, const pq_value *const arg
 static const pq_value *contains(cel_run *run, const pq_value *range, const pq_value *other)
 {
     cel_charge(run, PARSE_COST);
-    return other->kind == PQ_ERROR ? other : pq_bool(covers(network_of(range), network_of(other)));
+    return other->type == PQ_ERROR ? other : pq_bool(covers(network_of(range), network_of(other)));
 }
 
 static const pq_value *contains_ip(cel_run *run, const pq_value *const args[])

@@ -10,16 +10,16 @@ const pq_value *cel_add(cel_run *run, const pq_value *a, const pq_value *b)
 {
     int64_t integer = 0;
     uint64_t natural = 0;
-    if (a->kind != b->kind || !(CEL_KIND(a->kind) & (CEL_NUMBER | CEL_DURATION)))
+    if (a->type != b->type || !(CEL_TYPE_BIT(a->type) & (CEL_NUMBER | CEL_DURATION)))
         return cel_fail(run, "no such overload: %s + %s", pq_type_name(a), pq_type_name(b));
-    if (a->kind == PQ_DOUBLE)
+    if (a->type == PQ_DOUBLE)
         return cel_double(run, a->real + b->real);
-    if (a->kind == PQ_UINT)
+    if (a->type == PQ_UINT)
         return __builtin_add_overflow(a->natural, b->natural, &natural) ? overflow(run)
                                                                         : cel_uint(run, natural);
     if (__builtin_add_overflow(a->integer, b->integer, &integer))
         return overflow(run);
-    return a->kind == PQ_INT ? cel_int(run, integer) : cel_duration(run, integer);
+    return a->type == PQ_INT ? cel_int(run, integer) : cel_duration(run, integer);
 }
 
 static const pq_value *add(cel_run *run, const pq_value *const args[])
@@ -31,13 +31,13 @@ static const pq_value *subtract(cel_run *run, const pq_value *const args[])
 {
     const pq_value *a = args[0], *b = args[1];
     int64_t integer = 0;
-    if (a->kind == PQ_DOUBLE)
+    if (a->type == PQ_DOUBLE)
         return cel_double(run, a->real - b->real);
-    if (a->kind == PQ_UINT)
+    if (a->type == PQ_UINT)
         return a->natural < b->natural ? overflow(run) : cel_uint(run, a->natural - b->natural);
     if (__builtin_sub_overflow(a->integer, b->integer, &integer))
         return overflow(run);
-    return a->kind == PQ_INT ? cel_int(run, integer) : cel_duration(run, integer);
+    return a->type == PQ_INT ? cel_int(run, integer) : cel_duration(run, integer);
 }
 
 static const pq_value *multiply(cel_run *run, const pq_value *const args[])
@@ -45,9 +45,9 @@ static const pq_value *multiply(cel_run *run, const pq_value *const args[])
     const pq_value *a = args[0], *b = args[1];
     int64_t integer = 0;
     uint64_t natural = 0;
-    if (a->kind == PQ_DOUBLE)
+    if (a->type == PQ_DOUBLE)
         return cel_double(run, a->real * b->real);
-    if (a->kind == PQ_UINT)
+    if (a->type == PQ_UINT)
         return __builtin_mul_overflow(a->natural, b->natural, &natural) ? overflow(run)
                                                                         : cel_uint(run, natural);
     return __builtin_mul_overflow(a->integer, b->integer, &integer) ? overflow(run)
@@ -59,7 +59,7 @@ static const pq_value *divide_whole(cel_run *run, const pq_value *a, const pq_va
 {
     if (b->natural == 0)
         return cel_fail(run, remainder ? "modulus by zero" : "division by zero");
-    if (a->kind == PQ_UINT)
+    if (a->type == PQ_UINT)
         return cel_uint(run, remainder ? a->natural % b->natural : a->natural / b->natural);
     if (a->integer == INT64_MIN && b->integer == -1)
         return overflow(run);
@@ -68,7 +68,7 @@ static const pq_value *divide_whole(cel_run *run, const pq_value *a, const pq_va
 
 static const pq_value *divide(cel_run *run, const pq_value *const args[])
 {
-    if (args[0]->kind == PQ_DOUBLE)
+    if (args[0]->type == PQ_DOUBLE)
         return cel_double(run, args[0]->real / args[1]->real);
     return divide_whole(run, args[0], args[1], false);
 }
@@ -80,9 +80,9 @@ static const pq_value *modulus(cel_run *run, const pq_value *const args[])
 
 static const pq_value *negate(cel_run *run, const pq_value *const args[])
 {
-    if (args[0]->kind == PQ_DOUBLE)
+    if (args[0]->type == PQ_DOUBLE)
         return cel_double(run, -args[0]->real);
-    const pq_value zero = {.kind = args[0]->kind};
+    const pq_value zero = {.type = args[0]->type};
     return subtract(run, (const pq_value *const[]){&zero, args[0]});
 }
 
@@ -97,7 +97,7 @@ static const pq_value *join_text(cel_run *run, const pq_value *const args[])
     if (b.len > 0)
         memcpy(joined + a.len, b.ptr, b.len);
     joined[a.len + b.len] = '\0';
-    pq_value *result = pq_value_new(run->arena, args[0]->kind);
+    pq_value *result = pq_value_new(run->arena, args[0]->type);
     result->string = (pq_str){joined, a.len + b.len};
     return result;
 }
@@ -123,11 +123,11 @@ static int order(int64_t a, int64_t b)
 
 int cel_compare(cel_run *run, const pq_value *a, const pq_value *b)
 {
-    if (CEL_KIND(a->kind) & CEL_NUMBER && CEL_KIND(b->kind) & CEL_NUMBER)
+    if (CEL_TYPE_BIT(a->type) & CEL_NUMBER && CEL_TYPE_BIT(b->type) & CEL_NUMBER)
         return pq_compare_numbers(a, b);
-    if (a->kind != b->kind)
+    if (a->type != b->type)
         return PQ_UNORDERED;
-    switch (a->kind) {
+    switch (a->type) {
     case PQ_BOOL:
         return order(a->boolean, b->boolean);
     case PQ_STRING:
@@ -193,7 +193,7 @@ static const pq_value *in_map(cel_run *run, const pq_value *const args[])
 {
     if (!cel_charge_bytes(run, pq_text(args[0]).len))
         return cel_over_budget(run);
-    bool is_key = CEL_KIND(args[0]->kind) & (CEL_STRING | CEL_NUMBER | CEL_BOOL);
+    bool is_key = CEL_TYPE_BIT(args[0]->type) & (CEL_STRING | CEL_NUMBER | CEL_BOOL);
     return pq_bool(is_key && pq_map_find(args[1], args[0]));
 }
 

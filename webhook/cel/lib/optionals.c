@@ -24,7 +24,7 @@ static const pq_value *none(cel_run *run, const pq_value *const args[])
 
 static bool is_zero(const pq_value *value)
 {
-    switch (value->kind) {
+    switch (value->type) {
     case PQ_NULL:
         return true;
     case PQ_BOOL:
@@ -67,7 +67,7 @@ static const pq_value *unwrap(cel_run *run, const pq_value *const args[])
     pq_values present = {0};
     for (size_t i = 0; i < count; i++) {
         const pq_value *item = pq_items(args[0])[i];
-        if (item->kind != PQ_OPTIONAL)
+        if (item->type != PQ_OPTIONAL)
             return cel_wrong_type(run, item, "an optional");
         if (item->optional.value)
             PQ_PUSH(run->arena, present, item->optional.value);

@@ -25,24 +25,24 @@ static const pq_value *add_member(cel_run *run, pq_buf *out, const pq_value *val
 {
     if (!cel_charge(run, CLAUSE_COST))
         return cel_over_budget(run);
-    if (value->kind == PQ_DOUBLE && isfinite(value->real)) {
+    if (value->type == PQ_DOUBLE && isfinite(value->real)) {
         cel_charge(run, 100);
         pq_buf_format(out, "%f", value->real);
         return NULL;
     }
-    if (!(CEL_KIND(value->kind) &
+    if (!(CEL_TYPE_BIT(value->type) &
           (CEL_STRING | CEL_BYTES | CEL_DOUBLE | CEL_TIMESTAMP | CEL_DURATION)))
         return add_plain(run, out, value);
 
     const pq_value *text = cel_to_string(run, value);
-    if (text->kind == PQ_ERROR)
+    if (text->type == PQ_ERROR)
         return text;
     if (!cel_charge(run, 2 * text->string.len))
         return cel_over_budget(run);
-    bool is_time = value->kind == PQ_TIMESTAMP || value->kind == PQ_DURATION;
+    bool is_time = value->type == PQ_TIMESTAMP || value->type == PQ_DURATION;
     if (is_time)
-        pq_buf_add_text(out, value->kind == PQ_TIMESTAMP ? "timestamp(" : "duration(");
-    pq_buf_add_text(out, value->kind == PQ_BYTES ? "b" : "");
+        pq_buf_add_text(out, value->type == PQ_TIMESTAMP ? "timestamp(" : "duration(");
+    pq_buf_add_text(out, value->type == PQ_BYTES ? "b" : "");
     cel_add_quoted(out, text->string);
     pq_buf_add_text(out, is_time ? ")" : "");
     return NULL;
@@ -78,7 +78,7 @@ static const pq_value *add_map(cel_run *run, pq_buf *out, const pq_value *map)
     for (size_t i = 0; i < count; i++) {
         const pq_entry *entry = &pq_entries(map)[i];
         pq_buf key = {.arena = run->arena};
-        error = entry->key->kind == PQ_DOUBLE ? cel_fail(run, "cannot format a double as a key")
+        error = entry->key->type == PQ_DOUBLE ? cel_fail(run, "cannot format a double as a key")
                                               : add_member(run, &key, entry->key);
         if (error)
             return error;
@@ -99,14 +99,14 @@ static const pq_value *add_map(cel_run *run, pq_buf *out, const pq_value *map)
 
 static const pq_value *add_plain(cel_run *run, pq_buf *out, const pq_value *value)
 {
-    if (value->kind == PQ_LIST)
+    if (value->type == PQ_LIST)
         return add_list(run, out, value);
-    if (value->kind == PQ_MAP)
+    if (value->type == PQ_MAP)
         return add_map(run, out, value);
-    if (value->kind == PQ_NULL)
+    if (value->type == PQ_NULL)
         return add_text(run, out, PQ_STR("null"));
-    const pq_value *text = value->kind == PQ_TYPE ? value : cel_to_string(run, value);
-    return text->kind == PQ_ERROR ? text : add_text(run, out, text->string);
+    const pq_value *text = value->type == PQ_TYPE ? value : cel_to_string(run, value);
+    return text->type == PQ_ERROR ? text : add_text(run, out, text->string);
 }
 
 static const pq_value *add_hex_text(cel_run *run, pq_buf *out, pq_str text, const char *digits)
@@ -124,15 +124,15 @@ static const pq_value *add_integer(cel_run *run, pq_buf *out, const pq_value *va
                                    unsigned base)
 {
     const char *digits = verb == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
-    if (base == 16 && (value->kind == PQ_STRING || value->kind == PQ_BYTES))
+    if (base == 16 && (value->type == PQ_STRING || value->type == PQ_BYTES))
         return add_hex_text(run, out, value->string, digits);
-    if (base == 2 && value->kind == PQ_BOOL)
+    if (base == 2 && value->type == PQ_BOOL)
         return add_text(run, out, pq_str_of(value->boolean ? "1" : "0"));
-    if (value->kind != PQ_INT && value->kind != PQ_UINT)
+    if (value->type != PQ_INT && value->type != PQ_UINT)
         return cel_wrong_type(run, value,
                               pq_str_format(run->arena, "an integer for %%%c", verb).ptr);
 
-    bool negative = value->kind == PQ_INT && value->integer < 0;
+    bool negative = value->type == PQ_INT && value->integer < 0;
     uint64_t rest = negative ? 0 - value->natural : value->natural;
     char text[65];
     size_t start = sizeof(text);
@@ -169,7 +169,7 @@ static void add_scientific(pq_buf *out, double number)
 
 static bool read_real(const pq_value *value, double *number)
 {
-    if (value->kind == PQ_DOUBLE)
+    if (value->type == PQ_DOUBLE)
         *number = value->real;
     else if (pq_is_text(value, "NaN"))
         *number = NAN;

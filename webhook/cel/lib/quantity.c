@@ -29,14 +29,14 @@ static bool read_suffix(pq_str suffix, notation *out)
     static const char decimal[] = "num kMGTPE", binary[] = "KMGTPE";
     if (suffix.len == 0)
         return true;
-    const char *place = memchr(decimal, suffix.ptr[0], sizeof(decimal) - 1);
-    if (suffix.len == 1 && place && *place != ' ') {
-        out->exponent = NANO + 3 * (place - decimal);
+    const char *location = memchr(decimal, suffix.ptr[0], sizeof(decimal) - 1);
+    if (suffix.len == 1 && location && *location != ' ') {
+        out->exponent = NANO + 3 * (location - decimal);
         return true;
     }
-    place = memchr(binary, suffix.ptr[0], sizeof(binary) - 1);
-    if (suffix.len == 2 && place && suffix.ptr[1] == 'i') {
-        out->bits = 10 * (unsigned)(place - binary + 1);
+    location = memchr(binary, suffix.ptr[0], sizeof(binary) - 1);
+    if (suffix.len == 2 && location && suffix.ptr[1] == 'i') {
+        out->bits = 10 * (unsigned)(location - binary + 1);
         return true;
     }
     if (!(cel_text_skip(&suffix, "e") || cel_text_skip(&suffix, "E")) ||
@@ -206,13 +206,13 @@ static const pq_value *compare_to(cel_run *run, const pq_value *const args[])
 static const pq_value *is_less_than(cel_run *run, const pq_value *const args[])
 {
     const pq_value *order = compare_to(run, args);
-    return order->kind == PQ_ERROR ? order : pq_bool(order->integer < 0);
+    return order->type == PQ_ERROR ? order : pq_bool(order->integer < 0);
 }
 
 static const pq_value *is_greater_than(cel_run *run, const pq_value *const args[])
 {
     const pq_value *order = compare_to(run, args);
-    return order->kind == PQ_ERROR ? order : pq_bool(order->integer > 0);
+    return order->type == PQ_ERROR ? order : pq_bool(order->integer > 0);
 }
 
 static const pq_value *sum(cel_run *run, quantity a, quantity b)
@@ -230,7 +230,7 @@ static const pq_value *sum(cel_run *run, quantity a, quantity b)
 static const pq_value *combine(cel_run *run, const pq_value *const args[], bool subtract)
 {
     quantity other = {0};
-    if (args[1]->kind == PQ_INT) {
+    if (args[1]->type == PQ_INT) {
         pq_str digits = cel_to_string(run, args[1])->string;
         bool negative = cel_text_skip(&digits, "-");
         other.value = cel_decimal_of(digits, 0, negative);

@@ -21,7 +21,7 @@ pq_str cel_regex_problem(pq_arena *arena, pq_str pattern)
 
 static const pq_value *prepare(pq_arena *arena, const pq_value *constant)
 {
-    if (constant->kind != PQ_STRING)
+    if (constant->type != PQ_STRING)
         return constant;
     pq_str problem = {0};
     const cel_pattern *pattern = cel_pattern_compile(arena, constant->string, &problem);
@@ -55,7 +55,7 @@ static const pq_value *read_query(cel_run *run, const pq_value *const args[], qu
     *out = (query){cel_data_of(args[1], &compiled_type), repaired(run, args[0]->string)};
     if (out->pattern)
         return NULL;
-    if (args[1]->kind != PQ_STRING)
+    if (args[1]->type != PQ_STRING)
         return cel_wrong_type(run, args[1], "a string as the pattern");
     pq_str problem = {0};
     out->pattern = cel_pattern_borrow(run, args[1]->string, &problem);
@@ -83,7 +83,7 @@ static const pq_value *find(cel_run *run, const pq_value *const args[])
     const pq_value *error = read_query(run, args, &asked);
     const pq_value *result =
         error ? error : cel_pattern_search(run, asked.pattern, asked.text, 0, &found);
-    if (result->kind == PQ_ERROR)
+    if (result->type == PQ_ERROR)
         return result;
     return cel_string(run, pq_str_slice(asked.text, found.from, found.to));
 }
@@ -103,7 +103,7 @@ static const pq_value *find_all(cel_run *run, const pq_value *const args[])
     for (size_t start = 0; start <= text.len && all.count < most;) {
         cel_span found = {0};
         const pq_value *result = cel_pattern_search(run, asked.pattern, text, start, &found);
-        if (result->kind == PQ_ERROR)
+        if (result->type == PQ_ERROR)
             return result;
         if (!result->boolean)
             break;

@@ -166,13 +166,13 @@ static const pq_value *compare_to(cel_run *run, const pq_value *const args[])
 static const pq_value *is_less_than(cel_run *run, const pq_value *const args[])
 {
     const pq_value *found = compare_to(run, args);
-    return found->kind == PQ_ERROR ? found : pq_bool(found->integer < 0);
+    return found->type == PQ_ERROR ? found : pq_bool(found->integer < 0);
 }
 
 static const pq_value *is_greater_than(cel_run *run, const pq_value *const args[])
 {
     const pq_value *found = compare_to(run, args);
-    return found->kind == PQ_ERROR ? found : pq_bool(found->integer > 0);
+    return found->type == PQ_ERROR ? found : pq_bool(found->integer > 0);
 }
 
 const cel_overload cel_semver_library[] = {

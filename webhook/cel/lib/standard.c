@@ -4,9 +4,9 @@
 static const pq_value *size(cel_run *run, const pq_value *const args[])
 {
     const pq_value *value = args[0];
-    if (value->kind == PQ_LIST || value->kind == PQ_MAP)
+    if (value->type == PQ_LIST || value->type == PQ_MAP)
         return cel_int(run, (int64_t)pq_count(value));
-    if (value->kind == PQ_BYTES)
+    if (value->type == PQ_BYTES)
         return cel_int(run, (int64_t)value->string.len);
     if (!cel_charge_bytes(run, value->string.len))
         return cel_over_budget(run);

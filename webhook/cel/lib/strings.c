@@ -198,7 +198,7 @@ static const pq_value *join(cel_run *run, const pq_value *const args[])
     pq_buf out = {.arena = run->arena};
     for (size_t i = 0; i < pq_count(args[0]); i++) {
         const pq_value *item = pq_items(args[0])[i];
-        if (item->kind != PQ_STRING)
+        if (item->type != PQ_STRING)
             return cel_wrong_type(run, item, "a string to join");
         if (!cel_charge(run, 1 + (item->string.len + separator.len) / 8))
             return cel_over_budget(run);

@@ -114,11 +114,11 @@ static uint64_t read_unit(pq_str *text)
     static const struct {
         const char *name;
         int64_t nanos;
-    } units[] = {{"ns", 1},       {"us", 1000},  {"\xC2\xB5s", 1000}, {"\xCE\xBCs", 1000},
-                 {"ms", 1000000}, {"s", SECOND}, {"m", 60 * SECOND},  {"h", 3600 * SECOND}};
-    for (size_t i = 0; i < PQ_COUNT(units); i++) {
-        if (cel_text_skip(text, units[i].name))
-            return (uint64_t)units[i].nanos;
+    } cost[] = {{"ns", 1},       {"us", 1000},  {"\xC2\xB5s", 1000}, {"\xCE\xBCs", 1000},
+                {"ms", 1000000}, {"s", SECOND}, {"m", 60 * SECOND},  {"h", 3600 * SECOND}};
+    for (size_t i = 0; i < PQ_COUNT(cost); i++) {
+        if (cel_text_skip(text, cost[i].name))
+            return (uint64_t)cost[i].nanos;
     }
     return 0;
 }
@@ -180,7 +180,7 @@ static void add_timestamp(pq_buf *out, const pq_value *value)
 
 void cel_add_time(pq_buf *out, const pq_value *value)
 {
-    if (value->kind == PQ_TIMESTAMP) {
+    if (value->type == PQ_TIMESTAMP) {
         add_timestamp(out, value);
         return;
     }
@@ -197,7 +197,7 @@ static const pq_value *shift(cel_run *run, const pq_value *moment, int64_t nanos
 
 static const pq_value *later(cel_run *run, const pq_value *const args[])
 {
-    bool swapped = args[0]->kind == PQ_DURATION;
+    bool swapped = args[0]->type == PQ_DURATION;
     return shift(run, args[swapped], args[!swapped]->integer, 1);
 }
 
@@ -268,7 +268,7 @@ static const pq_value *part_of(cel_run *run, const pq_value *const args[], part 
                                    [MINUTES] = 60 * SECOND,
                                    [SECONDS] = SECOND,
                                    [MILLISECONDS] = 1000000};
-    if (args[0]->kind == PQ_DURATION && wanted >= HOURS)
+    if (args[0]->type == PQ_DURATION && wanted >= HOURS)
         return cel_int(run, args[0]->integer / unit[wanted]);
 
     int64_t seconds = args[0]->timestamp.seconds, offset = 0;

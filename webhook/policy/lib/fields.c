@@ -7,7 +7,7 @@ static const pq_value *member(const pq_value *node, const pq_value *key)
 {
     if (!pq_is(node, PQ_LIST))
         return pq_present(pq_map_find(node, key));
-    if (key->kind != PQ_INT || (uint64_t)key->integer >= pq_count(node))
+    if (key->type != PQ_INT || (uint64_t)key->integer >= pq_count(node))
         return NULL;
     return pq_present(pq_items(node)[key->integer]);
 }
@@ -43,7 +43,7 @@ static const pq_value *at(cel_run *run, const pq_value *const args[])
 {
     const pq_value *path = parse_path(run, args[1]->string);
 
-    if (path->kind == PQ_ERROR)
+    if (path->type == PQ_ERROR)
         return path;
     return descend(run->arena, args[0], pq_items(path), pq_count(path));
 }
@@ -51,9 +51,9 @@ static const pq_value *at(cel_run *run, const pq_value *const args[])
 /* What `at` found if it has the kind of `fallback`, or else that. */
 static const pq_value *found_or(const pq_value *found, const pq_value *fallback)
 {
-    if (found->kind == PQ_ERROR)
+    if (found->type == PQ_ERROR)
         return found;
-    return pq_is(found->optional.value, fallback->kind) ? found->optional.value : fallback;
+    return pq_is(found->optional.value, fallback->type) ? found->optional.value : fallback;
 }
 
 static const pq_value *text_at(cel_run *run, const pq_value *const args[])
@@ -91,12 +91,12 @@ static const pq_value *values_at(cel_run *run, const pq_value *const args[])
     const pq_value *start = pq_present(args[0]);
     pq_values nodes = {.items = &start, .count = 1};
 
-    if (path->kind == PQ_ERROR)
+    if (path->type == PQ_ERROR)
         return path;
     for (size_t step = 0; step < pq_count(path); step++) {
         const pq_value *key = pq_items(path)[step];
 
-        if (key->kind == PQ_STRING)
+        if (key->type == PQ_STRING)
             nodes = open_lists(run->arena, nodes);
         if (!cel_charge(run, nodes.count))
             return cel_over_budget(run);

@@ -1,5 +1,5 @@
 /* image(x) and the parts of a reference. It never fails: a policy asks what is wrong. */
-#include "policy/image.h"
+#include "api/image.h"
 #include "policy/lib/libraries.h"
 
 static bool image_equal(const void *a, const void *b)
@@ -23,7 +23,7 @@ static const pq_value *image(cel_run *run, const pq_value *const args[])
 
     pq_image *parsed = pq_arena_alloc(run->arena, sizeof *parsed);
     *parsed = pq_image_parse(pq_text(value));
-    if (value && value->kind != PQ_STRING)
+    if (value && value->type != PQ_STRING)
         parsed->problem = "it is not a string";
     return cel_opaque(run, &image_type, parsed);
 }

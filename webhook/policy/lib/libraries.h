@@ -10,7 +10,7 @@ extern const cel_overload pq_field_library[], pq_text_library[], pq_image_librar
 /* Initialises a static string value, for the keys of the maps that functions return. */
 #define PQ_KEY(literal)                                                                            \
     {                                                                                              \
-        .kind = PQ_STRING, .string = {(literal), sizeof(literal) - 1 }                             \
+        .type = PQ_STRING, .string = {(literal), sizeof(literal) - 1 }                             \
     }
 
 /* What an optional holds, or the value itself; NULL for none and for null. */

@@ -24,11 +24,11 @@ static pq_str describe(pq_arena *arena, const pq_value *value)
 {
     if (!value)
         return PQ_STR("nothing");
-    if (value->kind == PQ_STRING)
+    if (value->type == PQ_STRING)
         return pq_str_of(pq_str_quote(arena, value->string));
-    if (value->kind == PQ_LIST)
+    if (value->type == PQ_LIST)
         return PQ_STR("[...]");
-    return value->kind == PQ_MAP ? PQ_STR("{...}") : pq_json_text(arena, value);
+    return value->type == PQ_MAP ? PQ_STR("{...}") : pq_json_text(arena, value);
 }
 
 static const pq_value *quoted(cel_run *run, const pq_value *const args[])
@@ -42,12 +42,12 @@ static const pq_value *quoted(cel_run *run, const pq_value *const args[])
 
 static const pq_value *matches_glob(cel_run *run, const pq_value *const args[])
 {
-    bool is_list = args[1]->kind == PQ_LIST;
+    bool is_list = args[1]->type == PQ_LIST;
     const pq_value *const *globs = is_list ? pq_items(args[1]) : &args[1];
     size_t count = is_list ? pq_count(args[1]) : 1;
 
     for (size_t i = 0; i < count; i++) {
-        if (globs[i]->kind != PQ_STRING)
+        if (globs[i]->type != PQ_STRING)
             return cel_fail(run, "a glob must be a string, not %s", pq_type_name(globs[i]));
         if (!cel_charge(run, 1 + (globs[i]->string.len + args[0]->string.len) / 16))
             return cel_over_budget(run);

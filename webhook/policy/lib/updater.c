@@ -1,5 +1,5 @@
 /* Argo CD Image Updater's image list: [alias=]name[:constraint][@digest], with commas between. */
-#include "policy/image.h"
+#include "api/image.h"
 #include "policy/lib/libraries.h"
 
 static const pq_value *read_entry(pq_arena *arena, pq_str text)

@@ -52,9 +52,10 @@ const pq_value *pq_load_header(pq_draft *draft)
     policy->slot_names = pq_fixed_slot_names(reader->arena);
     policy->slot_count = PQ_FIXED_SLOTS;
     policy->name = pq_load_object_name(draft->document);
-    policy->place = pq_place_of(pq_str_copy(reader->arena, pq_str_of(reader->file)).ptr, root);
+    policy->location =
+        pq_location_of(pq_str_copy(reader->arena, pq_str_of(reader->file)).ptr, root);
     policy->param_source = PQ_NO_SOURCE;
-    policy->strongest = PQ_DENY;
+    policy->max_action = PQ_DENY;
     policy->tolerance_ends = INT64_MAX;
 
     pq_read_require(reader, root, "spec");
@@ -68,7 +69,7 @@ const pq_value *pq_load_header(pq_draft *draft)
 
 /* Reads a list of {name, expression}. With a prefix, each name is declared for what follows. */
 static pq_named_expressions load_named(pq_draft *draft, const pq_value *spec, const char *key,
-                                       const char *prefix, pq_kind result)
+                                       const char *prefix, pq_type result)
 {
     pq_reader *reader = &draft->document->reader;
     const pq_value *list = pq_read_field(reader, spec, key, PQ_LIST);

@@ -26,7 +26,7 @@ void pq_declare(pq_draft *draft, const char *prefix, const pq_value *name)
  * a string's visible bytes, so those can be followed one by one. */
 static size_t offset_in_file(pq_str text, const pq_value *node, size_t offset)
 {
-    size_t at = pq_offset_of(text, pq_place_of(NULL, node));
+    size_t at = pq_offset_of(text, pq_location_of(NULL, node));
     pq_str source = node->string;
 
     if (at < text.len && (text.ptr[at] == '|' || text.ptr[at] == '>'))
@@ -49,7 +49,7 @@ static void report(pq_policy_document *document, const pq_value *node, cel_compi
     pq_diag *diag = document->reader.diag;
     size_t at = offset_in_file(document->text, node, error.offset);
 
-    pq_diag_fail(diag, pq_place_in(document->reader.file, document->text, at), "%.*s",
+    pq_diag_fail(diag, pq_location_in(document->reader.file, document->text, at), "%.*s",
                  PQ_FMT(error.message));
     pq_diag_point(diag, document->text, at);
 }
@@ -66,7 +66,7 @@ const cel_overload *const *pq_libraries_for(pq_arena *arena, bool is_kubernetes)
 }
 
 pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const char *key,
-                                 pq_kind result)
+                                 pq_type result)
 {
     pq_reader *reader = &draft->document->reader;
     pq_policy *policy = &draft->policy;
@@ -84,7 +84,7 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
         return (pq_expression){0};
     }
     if (result != PQ_ERROR && !cel_may_yield(program, result))
-        pq_read_fail(reader, node, "%s must give %s", key, pq_kind_phrase(result));
+        pq_read_fail(reader, node, "%s must give %s", key, pq_type_phrase(result));
 
     policy->reads_namespace |= cel_reads_slot(program, PQ_SLOT_NAMESPACE);
     policy->uses_authorizer |= cel_reads_slot(program, PQ_SLOT_AUTHORIZER) ||

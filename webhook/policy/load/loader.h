@@ -1,8 +1,8 @@
 /* What the parts of the policy loader share. */
 #pragma once
 
+#include "doc/reader.h"
 #include "policy/model.h"
-#include "policy/reader.h"
 
 /* One document of a policy file. Its reader copies into the set's arena. */
 typedef struct {
@@ -36,7 +36,7 @@ void pq_load_variables(pq_draft *draft, const pq_value *spec);
 /* expression.c. A `result` of PQ_ERROR allows any type. */
 void pq_declare(pq_draft *draft, const char *prefix, const pq_value *name);
 pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const char *key,
-                                 pq_kind result);
+                                 pq_type result);
 
 /* match.c */
 void pq_load_match(pq_reader *reader, const pq_value *node, bool needs_rules, pq_match *match);
@@ -45,12 +45,15 @@ pq_selector pq_load_selector(pq_reader *reader, const pq_value *map, const char 
 void pq_warn_of_resource_slip(pq_reader *reader, const pq_value *resource);
 void pq_warn_of_group_slip(pq_reader *reader, const pq_value *group);
 
+/* facts.c */
+void pq_load_facts(pq_draft *draft, const pq_value *spec);
+
 /* params.c */
 void pq_load_params(pq_draft *draft, const pq_value *spec);
 void pq_override_params(pq_reader *reader, pq_draft *draft, const pq_value *values);
 void pq_finish_params(pq_draft *draft);
 
-/* policy.c, kubernetes.c, settings.c: one kind of document each. */
+/* policy.c, vap.c, settings.c: one kind of document each. */
 void pq_load_policy(pq_draft *draft);
 void pq_load_kubernetes_policy(pq_draft *draft);
 void pq_load_binding(pq_policy_document *document, const pq_drafts *drafts);

@@ -79,7 +79,7 @@ void pq_warn_of_resource_slip(pq_reader *reader, const pq_value *resource)
     pq_str name = pq_text(resource);
 
     if (!pq_str_equal(name, pq_str_lower(scratch, name)))
-        pq_diag_warn(reader->diag, pq_place_of(reader->file, resource),
+        pq_diag_warn(reader->diag, pq_location_of(reader->file, resource),
                      "%s matches nothing; a resource is a lower-case plural, like deployments",
                      pq_str_quote(scratch, name));
 }
@@ -90,7 +90,7 @@ void pq_warn_of_group_slip(pq_reader *reader, const pq_value *group)
 
     if (pq_str_is(name, "v1") || pq_str_is(name, "core") ||
         pq_str_find_byte(name, '/') != PQ_NOT_FOUND)
-        pq_diag_warn(reader->diag, pq_place_of(reader->file, group),
+        pq_diag_warn(reader->diag, pq_location_of(reader->file, group),
                      "%s matches nothing; a group has no version, and the core group is \"\"",
                      pq_str_quote(reader->diag->arena, name));
 }

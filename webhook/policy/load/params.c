@@ -12,7 +12,7 @@ static const char default_controllers[] = "[\"system:kube-controller-manager\","
                                           "\"system:node:*\"]";
 
 static const char *const item_types[] = {"string", "int", "bool", "map", NULL};
-static const pq_kind item_kinds[] = {PQ_STRING, PQ_INT, PQ_BOOL, PQ_MAP};
+static const pq_type item_kinds[] = {PQ_STRING, PQ_INT, PQ_BOOL, PQ_MAP};
 
 static pq_param *param_named(const pq_policy *policy, pq_str name)
 {
@@ -55,9 +55,9 @@ static void check_among(pq_reader *reader, const pq_value *node, const char *wha
 /* Checks a value, or one item of a list, against `enum`, `keys` and `requiredKeys`. */
 static void check_member(pq_reader *reader, const pq_value *value, const pq_value *constraints)
 {
-    if (value->kind == PQ_STRING)
+    if (value->type == PQ_STRING)
         check_among(reader, value, "value", pq_get(constraints, "enum"));
-    if (value->kind != PQ_MAP)
+    if (value->type != PQ_MAP)
         return;
     for (size_t i = 0; i < pq_count(value); i++)
         check_among(reader, pq_entries(value)[i].key, "key", pq_get(constraints, "keys"));
@@ -66,14 +66,14 @@ static void check_member(pq_reader *reader, const pq_value *value, const pq_valu
         pq_read_require(reader, value, pq_str_copy(reader->diag->arena, required.items[i]).ptr);
 }
 
-static bool check_kind(pq_reader *reader, const pq_value *value, pq_kind kind)
+static bool check_kind(pq_reader *reader, const pq_value *value, pq_type kind)
 {
-    return kind == PQ_NULL || (kind == PQ_DOUBLE && value->kind == PQ_INT) ||
+    return kind == PQ_NULL || (kind == PQ_DOUBLE && value->type == PQ_INT) ||
            pq_read_expect(reader, value, kind);
 }
 
 /* The kind that a list's items must have; PQ_NULL allows any. */
-static pq_kind kind_of_items(const pq_draft *draft, const pq_param *param,
+static pq_type kind_of_items(const pq_draft *draft, const pq_param *param,
                              const pq_value *constraints)
 {
     if (pq_str_equal(param->name, draft->extra_resources))
@@ -87,31 +87,31 @@ static pq_kind kind_of_items(const pq_draft *draft, const pq_param *param,
     const pq_value *const *defaults = pq_items(param->default_value);
     size_t count = defaults ? pq_count(param->default_value) : 0;
     for (size_t i = 1; i < count; i++)
-        if (defaults[i]->kind != defaults[0]->kind)
+        if (defaults[i]->type != defaults[0]->type)
             return PQ_NULL;
-    return count ? defaults[0]->kind : PQ_NULL;
+    return count ? defaults[0]->type : PQ_NULL;
 }
 
 /* The kind that `key` has in a default map, or in all the maps of a default list that give it. */
-static pq_kind kind_of_entry(const pq_param *param, const pq_value *key)
+static pq_type kind_of_entry(const pq_param *param, const pq_value *key)
 {
-    bool is_list = param->default_value->kind == PQ_LIST;
+    bool is_list = param->default_value->type == PQ_LIST;
     const pq_value *const *maps = is_list ? pq_items(param->default_value) : &param->default_value;
     size_t count = is_list ? pq_count(param->default_value) : 1;
     const pq_value *first = NULL;
 
     for (size_t i = 0; i < count; i++) {
         const pq_value *given = pq_map_find(maps[i], key);
-        if (first && given && given->kind != first->kind)
+        if (first && given && given->type != first->type)
             return PQ_NULL;
         first = first ? first : given;
     }
-    return first ? first->kind : PQ_NULL;
+    return first ? first->type : PQ_NULL;
 }
 
 static void check_entries(pq_reader *reader, const pq_param *param, const pq_value *map)
 {
-    for (size_t i = 0; map->kind == PQ_MAP && i < pq_count(map); i++)
+    for (size_t i = 0; map->type == PQ_MAP && i < pq_count(map); i++)
         check_kind(reader, pq_entries(map)[i].value, kind_of_entry(param, pq_entries(map)[i].key));
 }
 
@@ -139,11 +139,11 @@ static void check_value(pq_reader *reader, const pq_draft *draft, const pq_param
 {
     const pq_value *constraints = pq_map_get(draft->param_constraints, param->name);
 
-    if (!check_kind(reader, value, param->default_value->kind))
+    if (!check_kind(reader, value, param->default_value->type))
         return;
     check_member(reader, value, constraints);
     check_entries(reader, param, value);
-    pq_kind kind = kind_of_items(draft, param, constraints);
+    pq_type kind = kind_of_items(draft, param, constraints);
     for (size_t i = 0; pq_items(value) && i < pq_count(value); i++) {
         const pq_value *item = pq_items(value)[i];
         if (!check_kind(reader, item, kind))
@@ -186,7 +186,7 @@ static pq_str list_param_name(pq_draft *draft, const pq_value *node)
     pq_reader *reader = &draft->document->reader;
     const pq_param *param = node ? find_param(reader, &draft->policy, node) : NULL;
 
-    if (param && param->default_value->kind != PQ_LIST)
+    if (param && param->default_value->type != PQ_LIST)
         pq_read_fail(reader, node, "parameter %s must be a list to be named here", param->name.ptr);
     return param ? param->name : PQ_STR("");
 }

@@ -52,7 +52,7 @@ static void check_rule_names(pq_reader *reader, const pq_policy *policy, const p
         PQ_PUSH(reader->diag->arena, names, policy->rules.items[i].name);
     for (size_t i = 0; pq_items(list) && i < pq_count(list); i++) {
         const pq_value *name = pq_items(list)[i];
-        if (name->kind == PQ_STRING && !pq_strs_contain(&names, name->string))
+        if (name->type == PQ_STRING && !pq_strs_contain(&names, name->string))
             pq_read_unknown(reader, name, "rule", &names);
     }
 }
@@ -81,7 +81,8 @@ static void load_exception(pq_reader *reader, pq_policy *policy, const pq_value 
     exception.rules = load_limit(reader, node, "rules");
     check_rule_names(reader, policy, pq_get(node, "rules"));
     exception.reason = pq_read_text(reader, node, "reason");
-    exception.place = pq_place_of(pq_str_copy(reader->arena, pq_str_of(reader->file)).ptr, node);
+    exception.location =
+        pq_location_of(pq_str_copy(reader->arena, pq_str_of(reader->file)).ptr, node);
     exception.ends = load_time(reader, node, "expires", INT64_MAX);
     PQ_PUSH(reader->arena, policy->exceptions, exception);
 }
@@ -110,9 +111,9 @@ static void tune(pq_reader *reader, pq_draft *draft, const pq_value *node)
                       PQ_NAMES("action", "params", "exceptions", "tolerateExisting",
                                "tolerateExistingUntil")))
         return;
-    policy->strongest =
+    policy->max_action =
         pq_read_choice(reader, node, "action", PQ_NAMES("disabled", "audit", "warn", "deny"),
-                       (int)policy->strongest);
+                       (int)policy->max_action);
     pq_override_params(reader, draft, pq_read_field(reader, node, "params", PQ_MAP));
     load_tolerance(reader, policy, node);
     const pq_value *exceptions = pq_read_field(reader, node, "exceptions", PQ_LIST);
@@ -150,7 +151,7 @@ void pq_load_settings(pq_policy_document *document, const pq_drafts *drafts)
         pq_draft *draft = pq_draft_named(drafts, entry.key->string);
         if (!draft)
             report_unknown(reader, entry.key, drafts);
-        else if (entry.value->kind != PQ_NULL)
+        else if (entry.value->type != PQ_NULL)
             tune(reader, draft, entry.value);
     }
 }

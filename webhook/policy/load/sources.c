@@ -64,7 +64,7 @@ void pq_add_sources(pq_policy_set *set, pq_draft *draft)
 {
     pq_policy *policy = &draft->policy;
 
-    if (policy->strongest == PQ_DISABLED)
+    if (policy->max_action == PQ_DISABLED)
         return;
     for (size_t i = 0; i < policy->facts.count; i++)
         policy->facts.items[i].source = add_source(set, draft->fact_sources.items[i]);
@@ -87,7 +87,7 @@ void pq_add_namespace_source(pq_policy_set *set)
 
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
-        if (policy->strongest == PQ_DISABLED)
+        if (policy->max_action == PQ_DISABLED)
             continue;
         reads |= policy->reads_namespace;
         selects |= needs_labels(&policy->match.namespaces);

@@ -32,7 +32,7 @@ typedef struct {
 pq_http *pq_http_start(const pq_http_options *options);
 
 /* From now on each reply ends its connection, so that clients move to other replicas. */
-void pq_http_discourage(pq_http *http);
+void pq_http_disable_keepalive(pq_http *http);
 
 /* Stops accepting, and returns once the last connection has ended. Nothing is handled afterwards.
  */

@@ -2,7 +2,7 @@
 #include "server/http/worker.h"
 
 #include "base/clock.h"
-#include "server/thread.h"
+#include "base/thread.h"
 
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -87,7 +87,7 @@ void pq_http_reply(pq_http_request *request, int status, const char *content_typ
     connection->has_reviewed |= status == 200 && pq_str_is(request->method, "POST");
     connection->active_at = pq_clock_ms();
     connection->uploading_since = connection->writing_since = PQ_NEVER;
-    if (connection->closing || atomic_load(&connection->worker->http->discouraged))
+    if (connection->closing || atomic_load(&connection->worker->http->keepalive_disabled))
         h2o->http1_is_persistent = 0;
 
     h2o->res.status = status;
@@ -201,14 +201,14 @@ pq_http *pq_http_start(const pq_http_options *options)
     return http;
 }
 
-void pq_http_discourage(pq_http *http)
+void pq_http_disable_keepalive(pq_http *http)
 {
-    atomic_store(&http->discouraged, true);
+    atomic_store(&http->keepalive_disabled, true);
 }
 
 void pq_http_drain(pq_http *http)
 {
-    pq_http_discourage(http);
+    pq_http_disable_keepalive(http);
     eventfd_write(http->stop_accepting, 1);
     pthread_join(http->acceptor, NULL);
     atomic_store(&http->draining_since, pq_clock_ms());

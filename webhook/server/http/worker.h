@@ -51,7 +51,7 @@ struct pq_http {
     sem_t worker_started;
     pthread_t acceptor;
     int stop_accepting; /* an eventfd */
-    atomic_bool discouraged;
+    atomic_bool keepalive_disabled;
     _Atomic int64_t draining_since;
 };
 

@@ -1,0 +1,187 @@
+#include "api/image.h"
+
+enum { PATH_LIMIT = 255, TAG_LIMIT = 128 };
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static bool is_path_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || is_digit(c);
+}
+
+static bool is_label_byte(char c)
+{
+    return is_path_letter(c) || is_capital(c) || c == '-';
+}
+
+static bool is_tag_byte(char c)
+{
+    return is_label_byte(c) || c == '_' || c == '.';
+}
+
+static bool is_lower_hex(char c)
+{
+    return is_digit(c) || (c >= 'a' && c <= 'f');
+}
+
+static bool is_address_byte(char c)
+{
+    return is_lower_hex(c) || (c >= 'A' && c <= 'F') || c == ':';
+}
+
+static bool is_dash(char c)
+{
+    return c == '-';
+}
+
+/* Where the run of bytes that pass `test` ends. */
+static size_t skip(pq_str text, size_t from, bool (*test)(char))
+{
+    while (from < text.len && test(text.ptr[from]))
+        from++;
+    return from;
+}
+
+static bool names_host(pq_str segment)
+{
+    for (size_t i = 0; i < segment.len; i++)
+        if (segment.ptr[i] == '.' || segment.ptr[i] == ':' || is_capital(segment.ptr[i]))
+            return true;
+    return pq_str_equal(segment, PQ_STR("localhost"));
+}
+
+/* The length of the DNS name or bracketed address that starts `host`, or 0. */
+static size_t host_name_length(pq_str host)
+{
+    if (host.ptr[0] == '[') {
+        size_t end = skip(host, 1, is_address_byte);
+        return end > 1 && end < host.len && host.ptr[end] == ']' ? end + 1 : 0;
+    }
+    for (size_t start = 0;;) {
+        size_t end = skip(host, start, is_label_byte);
+        if (end == start || host.ptr[start] == '-' || host.ptr[end - 1] == '-')
+            return 0;
+        if (end == host.len || host.ptr[end] != '.')
+            return end;
+        start = end + 1;
+    }
+}
+
+static const char *host_problem(pq_str host)
+{
+    size_t end = host_name_length(host);
+
+    if (end == 0 || (end < host.len && host.ptr[end] != ':'))
+        return "the registry is neither a DNS name nor an IPv6 address in brackets";
+    if (end < host.len && (end + 1 == host.len || skip(host, end + 1, is_digit) < host.len))
+        return "the registry's port is not a number";
+    return NULL;
+}
+
+/* Where the separator at `at` ends; `at` itself if none is there. */
+static size_t skip_separator(pq_str path, size_t at)
+{
+    if (path.ptr[at] == '_')
+        return at + 1 < path.len && path.ptr[at + 1] == '_' ? at + 2 : at + 1;
+    if (path.ptr[at] == '/' || path.ptr[at] == '.')
+        return at + 1;
+    return skip(path, at, is_dash);
+}
+
+static const char *path_problem(pq_str path)
+{
+    if (path.len == 0)
+        return "the name is empty";
+    if (path.len > PATH_LIMIT)
+        return "the name is longer than 255 bytes";
+
+    size_t at = 0;
+    for (size_t end; (end = skip(path, at, is_path_letter)) > at; at = skip_separator(path, end))
+        if (end == path.len)
+            return NULL;
+
+    if (at < path.len && is_capital(path.ptr[at]))
+        return "the name must be in lower case";
+    if (at < path.len && !is_tag_byte(path.ptr[at]) && path.ptr[at] != '/')
+        return "the name may hold only a-z, 0-9 and the separators / . _ -";
+    return "each separator in the name must stand between letters or digits";
+}
+
+static const char *tag_problem(pq_str tag)
+{
+    if (tag.len == 0)
+        return "the tag is empty";
+    if (tag.len > TAG_LIMIT)
+        return "the tag is longer than 128 bytes";
+    if (skip(tag, 0, is_tag_byte) < tag.len)
+        return "the tag may hold only letters, digits and _ . -";
+    if (tag.ptr[0] == '.' || tag.ptr[0] == '-')
+        return "the tag must start with a letter, a digit or _";
+    return NULL;
+}
+
+static const char *digest_problem(pq_str digest)
+{
+    static const struct {
+        const char *algorithm;
+        size_t digits;
+        const char *problem;
+    } forms[] = {
+        {"sha256", 64, "a sha256 digest needs 64 lower-case hex digits"},
+        {"sha384", 96, "a sha384 digest needs 96 lower-case hex digits"},
+        {"sha512", 128, "a sha512 digest needs 128 lower-case hex digits"},
+    };
+    pq_str algorithm, hex = {0};
+
+    pq_str_cut(digest, ':', &algorithm, &hex);
+    for (size_t i = 0; i < PQ_COUNT(forms); i++) {
+        if (!pq_str_is(algorithm, forms[i].algorithm))
+            continue;
+        bool sound = hex.len == forms[i].digits && skip(hex, 0, is_lower_hex) == hex.len;
+        return sound ? NULL : forms[i].problem;
+    }
+    return "the digest must start with sha256:, sha384: or sha512:";
+}
+
+static const char *first_problem(const pq_image *image)
+{
+    if (pq_str_trim(image->text).len == 0)
+        return "it is blank";
+
+    const char *problem = image->host.len ? host_problem(image->host) : NULL;
+    if (!problem)
+        problem = path_problem(image->path);
+    if (!problem && image->has_tag)
+        problem = tag_problem(image->tag);
+    if (!problem && image->has_digest)
+        problem = digest_problem(image->digest);
+    return problem;
+}
+
+pq_image pq_image_parse(pq_str text)
+{
+    pq_image image = {.text = text};
+    pq_str named, last, first, rest;
+
+    image.has_digest = pq_str_cut(text, '@', &named, &image.digest);
+
+    size_t slash = pq_str_find_last_byte(named, '/');
+    size_t last_start = slash == PQ_NOT_FOUND ? 0 : slash + 1;
+    image.has_tag = pq_str_cut(pq_str_slice(named, last_start, named.len), ':', &last, &image.tag);
+    image.path = image.repository = pq_str_slice(named, 0, last_start + last.len);
+
+    if (pq_str_cut(image.repository, '/', &first, &rest) && names_host(first)) {
+        image.host = first;
+        image.path = rest;
+    }
+    image.problem = first_problem(&image);
+    return image;
+}

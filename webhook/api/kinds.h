@@ -1,0 +1,13 @@
+/* What can be known of a kind without asking a cluster. */
+#pragma once
+
+#include "api/resource.h"
+
+/* The resource of a built-in kind, else the usual plural in lower case. */
+pq_str pq_kind_resource(pq_arena *arena, pq_str group, pq_str kind);
+
+/* Whether `resource` is a plural that a definition might give `kind`. */
+bool pq_kind_may_be(pq_str kind, pq_str resource);
+
+/* PQ_ANY_SCOPE for a kind that is not known. */
+pq_scope pq_kind_scope(pq_str group, pq_str kind);

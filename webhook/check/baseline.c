@@ -1,0 +1,153 @@
+#include "check/baseline.h"
+
+#include "base/file_names.h"
+#include "doc/documents.h"
+#include "doc/path.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+enum { VERSION = 1 };
+
+static const char *const keys[] = {"file",   "kind", "namespace", "name",
+                                   "policy", "rule", "field",     "value"};
+
+pq_baseline pq_baseline_at(pq_arena *arena, const char *path)
+{
+    return (pq_baseline){
+        arena, path, pq_name_real(arena, pq_name_folder(arena, path)), {.arena = arena}};
+}
+
+static pq_str entry_text(pq_arena *arena, const pq_str values[PQ_COUNT(keys)], bool downgraded)
+{
+    pq_buf text = {.arena = arena};
+
+    for (size_t i = 0; i < PQ_COUNT(keys); i++) {
+        pq_buf_format(&text, "%s\"%s\": ", i ? ", " : "{", keys[i]);
+        pq_buf_add_json(&text, values[i]);
+    }
+    pq_buf_add_text(&text, downgraded ? ", \"softened\": true}" : "}");
+    return pq_buf_text(&text);
+}
+
+static pq_str without_indexes(pq_arena *arena, pq_str field)
+{
+    pq_buf text = {.arena = arena};
+
+    for (size_t i = 0; i < field.len; i++)
+        if (!isdigit((unsigned char)field.ptr[i]) || !text.len || text.ptr[text.len - 1] != '[')
+            pq_buf_add_byte(&text, field.ptr[i]);
+    return pq_buf_text(&text);
+}
+
+/* The same name whichever folder the command runs in, and wherever the repository is cloned. */
+static pq_str file_name(const pq_baseline *baseline, const char *path)
+{
+    pq_arena *arena = baseline->arena;
+    const char *folder = pq_name_real(arena, pq_name_folder(arena, path)), *below = NULL;
+
+    if (folder && baseline->real_folder && strcmp(path, "-") != 0)
+        below =
+            pq_name_below(baseline->real_folder, pq_name_join(arena, folder, pq_name_base(path)));
+    return pq_str_of(below ? below : path);
+}
+
+static pq_str entry_of(const pq_baseline *baseline, const pq_file_finding *fault, bool downgraded)
+{
+    const pq_report_finding *finding = &fault->finding;
+
+    return entry_text(baseline->arena,
+                      (pq_str[]){file_name(baseline, finding->location.file), finding->kind,
+                                 finding->namespace, finding->name, finding->policy, finding->rule,
+                                 without_indexes(baseline->arena, finding->field), fault->value},
+                      downgraded);
+}
+
+static void add_entry(pq_baseline *baseline, const pq_value *entry)
+{
+    pq_str values[PQ_COUNT(keys)];
+
+    for (size_t i = 0; i < PQ_COUNT(keys); i++)
+        values[i] = pq_text(pq_get(entry, keys[i]));
+
+    bool downgraded = pq_is_true(pq_get(entry, "softened"));
+    void **count =
+        pq_table_slot(&baseline->counts, entry_text(baseline->arena, values, downgraded));
+    if (!*count)
+        *count = PQ_NEW(baseline->arena, size_t);
+    ++*(size_t *)*count;
+    baseline->unused++;
+}
+
+bool pq_baseline_read(pq_baseline *baseline, pq_diag *diag)
+{
+    pq_file file = {baseline->path};
+    pq_values documents = {0};
+
+    if (!pq_file_read(baseline->arena, file.path, &file.bytes, diag) ||
+        !pq_documents_read(baseline->arena, &file, &documents, diag))
+        return false;
+
+    const pq_value *document = documents.count == 1 ? documents.items[0] : NULL;
+    const pq_value *version = pq_get(document, "version"), *entries = pq_get(document, "findings");
+    if (!pq_is(version, PQ_INT) || version->integer != VERSION || !pq_is(entries, PQ_LIST))
+        return pq_diag_fail(diag, pq_location_of(file.path, document),
+                            "this is no baseline of version %d; write one with --write-baseline",
+                            VERSION);
+    for (size_t i = 0; i < pq_count(entries); i++)
+        add_entry(baseline, pq_items(entries)[i]);
+    return true;
+}
+
+static bool take(pq_baseline *baseline, pq_str entry)
+{
+    size_t *count = pq_table_get(&baseline->counts, entry);
+
+    if (!count || !*count)
+        return false;
+    --*count;
+    baseline->unused--;
+    return true;
+}
+
+/* An image that loses the tag which Flux gave it is a new fault, though it was a warning before. */
+bool pq_baseline_take(pq_baseline *baseline, const pq_file_finding *fault)
+{
+    return (fault->downgrade_reason && take(baseline, entry_of(baseline, fault, true))) ||
+           take(baseline, entry_of(baseline, fault, false));
+}
+
+void pq_baseline_record(pq_baseline *baseline, const pq_file_finding *fault)
+{
+    pq_str entry = entry_of(baseline, fault, fault->downgrade_reason != NULL);
+
+    PQ_PUSH(baseline->arena, baseline->entries, entry);
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return pq_str_compare(*(const pq_str *)a, *(const pq_str *)b);
+}
+
+bool pq_baseline_write(pq_baseline *baseline, pq_diag *diag)
+{
+    pq_strs *entries = &baseline->entries;
+    FILE *out = fopen(baseline->path, "we");
+
+    /* Sorted, and one to a line, so that a change to it reads well in a diff. */
+    if (entries->count)
+        qsort(entries->items, entries->count, sizeof *entries->items, by_text);
+    if (out) {
+        fprintf(out, "{\"version\": %d, \"findings\": [", VERSION);
+        for (size_t i = 0; i < entries->count; i++)
+            fprintf(out, "%s\n  %s", i ? "," : "", entries->items[i].ptr);
+        fputs("\n]}\n", out);
+
+        bool failed = ferror(out);
+        if (fclose(out) == 0 && !failed)
+            return true;
+    }
+    return pq_diag_fail(diag, (pq_location){baseline->path}, "cannot write it: %s",
+                        strerror(errno));
+}

@@ -1,0 +1,288 @@
+/* Runs a ValidatingAdmissionPolicy as the API server does: once for each binding and parameter. */
+#include "engine/run.h"
+
+#include <ctype.h>
+
+#define LONGEST_MESSAGE ((size_t)5 * 1024)
+#define LONGEST_ANNOTATION ((size_t)10 * 1024)
+#define LONGEST_ANNOTATION_KEY 63
+
+/* The API server's cost limits for one binding and parameter. */
+#define CONDITION_UNITS 2500000
+#define BINDING_UNITS 10000000
+
+/* The API server runs no policy on these, so that none can lock its owner out. */
+static bool is_exempt(const pq_request *request)
+{
+    pq_str group = request->resource_group;
+
+    if (pq_str_is(group, "admissionregistration.k8s.io"))
+        return pq_str_find(request->resource, PQ_STR("admissionpolic")) != PQ_NOT_FOUND;
+    return pq_str_is(group, "authentication.k8s.io") || pq_str_is(group, "authorization.k8s.io");
+}
+
+static pq_str message_of(pq_run *run)
+{
+    const pq_rule *rule = run->rule;
+
+    if (rule->message_expression.program) {
+        pq_str text = pq_str_trim(pq_text(pq_run_eval(run, rule->message_expression)));
+        if (text.len && text.len <= LONGEST_MESSAGE && pq_str_find_byte(text, '\n') == PQ_NOT_FOUND)
+            return text;
+    }
+    if (rule->message.len)
+        return rule->message;
+    return pq_str_format(run->cel.arena, "failed expression: %s", rule->expression.source.ptr);
+}
+
+static void validate(pq_run *run, pq_action action)
+{
+    pq_arena *arena = run->cel.arena;
+    const pq_value *result = pq_run_eval(run, run->rule->expression);
+
+    if (result->type == PQ_ERROR)
+        pq_run_report_error(
+            run, action,
+            pq_str_format(arena, "expression %s", pq_str_quote(arena, run->rule->expression.source))
+                .ptr,
+            result);
+    else if (!pq_is_true(result))
+        pq_run_report(run, action, message_of(run));
+}
+
+/* The API server puts the webhook's name and a slash before the key, which leaves it one short
+ * part. */
+static pq_str annotation_key(pq_arena *arena, pq_str policy, pq_str name)
+{
+    pq_str key = pq_str_format(arena, "%s.%s", policy.ptr, name.ptr);
+
+    while (key.len > LONGEST_ANNOTATION_KEY || (key.len && !isalnum((unsigned char)key.ptr[0])))
+        key = pq_str_slice(key, 1, key.len);
+    return key;
+}
+
+static bool lists_value(pq_arena *arena, pq_str values, pq_str value)
+{
+    return pq_str_find(pq_str_format(arena, ", %.*s, ", PQ_FMT(values)),
+                       pq_str_format(arena, ", %.*s, ", PQ_FMT(value))) != PQ_NOT_FOUND;
+}
+
+static void add_annotation(pq_decision *decision, pq_str key, pq_str value)
+{
+    for (size_t i = 0; i < decision->verdict.annotations.count; i++) {
+        pq_audit_annotation *earlier = &decision->verdict.annotations.items[i];
+        if (!pq_str_equal(earlier->key, key))
+            continue;
+        if (earlier->value.len < LONGEST_ANNOTATION &&
+            !lists_value(decision->arena, earlier->value, value))
+            earlier->value =
+                pq_str_format(decision->arena, "%.*s, %.*s", PQ_FMT(earlier->value), PQ_FMT(value));
+        return;
+    }
+    PQ_PUSH(decision->arena, decision->verdict.annotations, (pq_audit_annotation){key, value});
+}
+
+static void annotate(pq_run *run, const pq_named_expression *annotation)
+{
+    pq_arena *arena = run->cel.arena;
+    const pq_value *value = pq_run_eval(run, annotation->expression);
+    pq_str text = pq_str_shorten(pq_str_trim(pq_text(value)), LONGEST_ANNOTATION);
+
+    if (value->type != PQ_STRING && value->type != PQ_NULL && value->type != PQ_ERROR)
+        value = pq_error(arena, PQ_ERROR_PLAIN, PQ_STR("it must give a string or null"));
+    /* This denies whatever the binding's actions are. */
+    if (value->type == PQ_ERROR)
+        pq_run_report_error(run, PQ_DENY,
+                            pq_str_format(arena, "audit annotation %s", annotation->name.ptr).ptr,
+                            value);
+    else if (text.len)
+        add_annotation(run->decision, annotation_key(arena, run->policy->name, annotation->name),
+                       text);
+}
+
+static void note_audited_failure(pq_decision *decision, const pq_binding *binding,
+                                 const pq_finding *finding)
+{
+    pq_buf *out = &decision->audited_failures;
+
+    out->arena = decision->arena;
+    if (out->len > LONGEST_ANNOTATION)
+        return;
+    pq_buf_add_text(out, out->len ? ",{\"message\":" : "[{\"message\":");
+    pq_buf_add_json(out, finding->message);
+    pq_buf_format(out,
+                  ",\"policy\":\"%s\",\"binding\":\"%s\",\"expressionIndex\":%td,"
+                  "\"validationActions\":[%s\"Audit\"]}",
+                  finding->policy_name.ptr, binding->name.ptr,
+                  finding->rule ? finding->rule - finding->policy->rules.items : 0,
+                  binding->denies  ? "\"Deny\","
+                  : binding->warns ? "\"Warn\","
+                                   : "");
+}
+
+void pq_annotate_audited_failures(pq_decision *decision)
+{
+    if (decision->audited_failures.len == 0)
+        return;
+    pq_buf_add_byte(&decision->audited_failures, ']');
+    add_annotation(decision, PQ_STR("validation_failure"),
+                   pq_buf_text(&decision->audited_failures));
+}
+
+static bool may_go_on(const pq_run *run)
+{
+    return !pq_run_is_spent(run) && run->cel.earlier_cost <= BINDING_UNITS;
+}
+
+/* Ends a group of expressions that share a limit. Past it the API server forgets what it has found
+ * since `first`, and has only this error. */
+static bool was_affordable(pq_run *run, pq_action action, size_t first, const char *group,
+                           unsigned limit)
+{
+    uint64_t cost = run->cel.earlier_cost;
+
+    run->cel.earlier_cost = 0;
+    if (cost <= limit)
+        return true;
+    run->violations.count = first;
+    run->rule = NULL;
+    run->why_not = NULL;
+    pq_run_report_error(
+        run, action, group,
+        pq_error(run->cel.arena, PQ_ERROR_PLAIN,
+                 pq_str_format(run->cel.arena,
+                               "together they are over Kubernetes' cost limit of %u", limit)));
+    return false;
+}
+
+static bool conditions_hold(pq_run *run, pq_action action)
+{
+    size_t first = run->violations.count;
+
+    /* The API server gives match conditions no namespace. */
+    run->cel.slots[PQ_SLOT_NAMESPACE] = &pq_null_value;
+    bool hold = pq_run_conditions_hold(run, action);
+    run->cel.slots[PQ_SLOT_NAMESPACE] = NULL;
+    return was_affordable(run, action, first, "the match conditions", CONDITION_UNITS) && hold;
+}
+
+static bool validate_all(pq_run *run, pq_action action)
+{
+    const pq_policy *policy = run->policy;
+    size_t first = run->violations.count;
+
+    for (size_t i = 0; i < policy->rules.count && may_go_on(run); i++) {
+        run->rule = &policy->rules.items[i];
+        validate(run, action);
+    }
+    pq_run_end(run, action);
+    return was_affordable(run, action, first, "the validations", BINDING_UNITS);
+}
+
+static void annotate_all(pq_run *run, const pq_value *params)
+{
+    const pq_named_expressions *annotations = &run->policy->audit_annotations;
+
+    /* The API server evaluates the variables again for these, and with no authorizer. */
+    if (run->policy->uses_authorizer) {
+        pq_run_begin(run);
+        run->cel.slots[PQ_SLOT_PARAMS] = params;
+        run->cel.slots[PQ_SLOT_AUTHORIZER] = run->cel.slots[PQ_SLOT_REQUEST_RESOURCE] =
+            pq_error(run->cel.arena, PQ_ERROR_PLAIN,
+                     PQ_STR("Kubernetes gives audit annotations no authorizer"));
+    }
+    for (size_t i = 0; i < annotations->count && !pq_run_is_spent(run); i++)
+        annotate(run, &annotations->items[i]);
+}
+
+static void run_with_params(pq_run *run, const pq_binding *binding, const pq_value *params)
+{
+    const pq_policy *policy = run->policy;
+    pq_action action = binding->denies ? PQ_DENY : binding->warns ? PQ_WARN : PQ_AUDIT;
+    size_t first = run->violations.count;
+
+    pq_run_begin(run);
+    run->cel.slots[PQ_SLOT_PARAMS] = params;
+    bool annotates = conditions_hold(run, action) && validate_all(run, action);
+
+    for (size_t i = first; binding->audits && i < run->violations.count; i++) {
+        const pq_finding *finding = &run->violations.items[i].finding;
+        if (!(finding->is_error && policy->ignores_errors))
+            note_audited_failure(run->decision, binding, finding);
+    }
+    if (annotates && !pq_run_is_spent(run) && policy->audit_annotations.count > 0)
+        annotate_all(run, params);
+}
+
+static void run_binding(pq_run *run, const pq_binding *binding)
+{
+    pq_arena *arena = run->decision->arena;
+
+    if (!binding->has_param_ref) {
+        run_with_params(run, binding, &pq_null_value);
+        return;
+    }
+    const pq_value *params = pq_lookup_params(run->decision, run->policy, binding);
+    if (params->type == PQ_LIST && pq_count(params) == 0) {
+        run->why_not = "its binding's paramRef finds no parameters";
+        if (!binding->allows_missing_params)
+            params = pq_error(arena, PQ_ERROR_PLAIN,
+                              PQ_STR("no params found, and parameterNotFoundAction is Deny; create "
+                                     "the object that paramRef names, or give it with --facts"));
+    }
+    /* This denies whatever the binding's actions are. */
+    if (params->type == PQ_ERROR)
+        pq_run_report_error(run, PQ_DENY, pq_str_format(arena, "binding %s", binding->name.ptr).ptr,
+                            params);
+    for (size_t i = 0; i < pq_count(params) && run->decision->cost <= PQ_REQUEST_STEP_LIMIT; i++)
+        run_with_params(run, binding, pq_items(params)[i]);
+}
+
+/* Two bindings or parameters may find the same fault. */
+static void drop_repeats(pq_run *run)
+{
+    pq_violation *all = run->violations.items;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < run->violations.count; i++) {
+        size_t twin = 0;
+        while (twin < kept && !(all[twin].finding.rule == all[i].finding.rule &&
+                                all[twin].finding.action == all[i].finding.action &&
+                                pq_str_equal(all[twin].finding.message, all[i].finding.message)))
+            twin++;
+        if (twin == kept)
+            all[kept++] = all[i];
+    }
+    run->violations.count = kept;
+}
+
+void pq_run_bindings(pq_run *run)
+{
+    const pq_policy *policy = run->policy;
+    bool applied = false;
+
+    if (policy->bindings.items[0].implied && !run->decision->context->applies_unbound) {
+        run->why_not = "it has no binding";
+        return;
+    }
+    if (is_exempt(run->request)) {
+        run->why_not = "Kubernetes runs no ValidatingAdmissionPolicy on this kind";
+        return;
+    }
+    if (!pq_run_matches(run, &policy->match))
+        return;
+
+    pq_str shared_uncertainty = run->uncertainty;
+    for (size_t i = 0; i < policy->bindings.count; i++) {
+        size_t first = run->violations.count;
+        run->why_not = NULL;
+        run->uncertainty = shared_uncertainty;
+        if (pq_run_matches(run, &policy->bindings.items[i].match))
+            run_binding(run, &policy->bindings.items[i]);
+        pq_downgrade_uncertain(run, first);
+        applied |= !run->why_not;
+    }
+    if (applied)
+        run->why_not = NULL;
+    drop_repeats(run);
+}

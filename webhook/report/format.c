@@ -1,0 +1,97 @@
+#include "report/format.h"
+
+static void add_part(pq_buf *out, const char *separator, pq_str part)
+{
+    if (out->len && part.len)
+        pq_buf_add_text(out, separator);
+    pq_buf_add(out, part);
+}
+
+pq_str pq_format_rule(pq_arena *arena, const pq_report_finding *finding)
+{
+    pq_buf out = {.arena = arena};
+
+    pq_buf_add(&out, finding->policy.len ? finding->policy : PQ_STR("pratique"));
+    add_part(&out, "/", finding->rule);
+    return pq_buf_text(&out);
+}
+
+pq_str pq_format_subject(pq_arena *arena, const pq_report_finding *finding)
+{
+    pq_buf out = {.arena = arena};
+
+    pq_buf_add(&out, finding->kind);
+    if (finding->name.len)
+        add_part(&out, " ", finding->namespace);
+    add_part(&out, finding->namespace.len ? "/" : " ", finding->name);
+    add_part(&out, ": ", finding->field);
+    return pq_buf_text(&out);
+}
+
+pq_str pq_format_location(pq_arena *arena, pq_location location)
+{
+    pq_buf out = {.arena = arena};
+
+    /* A place starts a line, and a CI runner takes a line that starts with :: for a command. */
+    if (pq_str_has_prefix(pq_str_trim(pq_str_of(location.file)), PQ_STR("::")))
+        pq_buf_add_text(&out, "./");
+    pq_buf_add(&out, pq_str_of(location.file));
+    if (location.file && location.line)
+        pq_buf_format(&out, ":%u", location.line);
+    if (location.file && location.line && location.column)
+        pq_buf_format(&out, ":%u", location.column);
+    return pq_buf_text(&out);
+}
+
+pq_str pq_format_description(pq_arena *arena, const pq_report_finding *finding)
+{
+    pq_buf out = {.arena = arena};
+
+    pq_buf_add(&out, pq_str_printable(arena, pq_format_subject(arena, finding)));
+    add_part(&out, ": ", pq_str_printable(arena, finding->message));
+    add_part(&out, "\nhint: ", pq_str_printable(arena, finding->hint));
+    return pq_buf_text(&out);
+}
+
+static void add_count(pq_buf *out, size_t count, const char *noun)
+{
+    pq_buf_format(out, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static void add_aside(pq_buf *out, size_t count, const char *noun, const char *what)
+{
+    if (!count)
+        return;
+    pq_buf_add_text(out, "; ");
+    add_count(out, count, noun);
+    pq_buf_format(out, " %s", what);
+}
+
+pq_str pq_format_summary(pq_arena *arena, const pq_report *report, const pq_report_totals *totals)
+{
+    pq_buf out = {.arena = arena};
+
+    add_count(&out, totals->objects, "object");
+    if (totals->files) {
+        pq_buf_add_text(&out, " in ");
+        add_count(&out, totals->files, "file");
+    }
+    pq_buf_format(&out, ": %zu denied, %zu warned", report->denied, report->warned);
+    add_aside(&out, totals->ignored, "finding", "ignored by comment");
+    add_aside(&out, totals->baselined, "finding", "in the baseline");
+    add_aside(&out, totals->excepted, "finding", "excepted by settings");
+    add_aside(&out, totals->skipped, "file", "skipped");
+    if (totals->broken)
+        pq_buf_format(&out, ", %zu as broken", totals->broken);
+    if (totals->skipped && !report->verbose)
+        pq_buf_add_text(&out, " (--verbose says why)");
+    add_aside(&out, report->remarks[PQ_REMARK_ERROR], "error", "left the job unfinished");
+    return pq_buf_text(&out);
+}
+
+const char *pq_remark_level_name(const pq_remark *remark)
+{
+    static const char *const names[] = {"note", "warning", "error"};
+
+    return names[remark->level];
+}

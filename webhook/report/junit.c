@@ -1,0 +1,109 @@
+/* The report for test dashboards: JUnit XML, with a test case for each finding and problem. The
+ * counts come first in that format, so the cases are held until the end. */
+#include "report/format.h"
+
+/* The text is printable already, but for line breaks of our own. */
+static void add_xml(pq_buf *out, pq_str text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        pq_str rest = pq_str_slice(text, i, text.len);
+
+        if (strchr("<>&\"'\n", text.ptr[i])) {
+            pq_buf_format(out, "&#%d;", text.ptr[i]);
+        } else if (pq_str_has_prefix(rest, PQ_STR("\xEF\xBF\xBE")) ||
+                   pq_str_has_prefix(rest, PQ_STR("\xEF\xBF\xBF"))) {
+            /* XML has no way to write U+FFFE and U+FFFF. */
+            pq_buf_add_code_point(out, 0xFFFD);
+            i += 2;
+        } else {
+            pq_buf_add_byte(out, text.ptr[i]);
+        }
+    }
+}
+
+static void add_attribute(pq_buf *out, pq_arena *scratch, const char *name, pq_str value)
+{
+    pq_buf_format(out, " %s=\"", name);
+    add_xml(out, pq_str_printable(scratch, value));
+    pq_buf_add_byte(out, '"');
+}
+
+typedef struct {
+    pq_str group, name;
+    pq_location location;
+    const char *outcome; /* "failure", "error", or NULL for a case that passes */
+    pq_str message, details;
+} test_case;
+
+static void add_case(pq_buf *out, pq_arena *scratch, const test_case *test)
+{
+    const char *element = test->outcome ? test->outcome : "system-out";
+
+    pq_buf_add_text(out, "    <testcase");
+    add_attribute(out, scratch, "classname", test->group);
+    add_attribute(out, scratch, "name", test->name);
+    if (test->location.file)
+        add_attribute(out, scratch, "file", pq_str_of(test->location.file));
+    if (test->location.line)
+        pq_buf_format(out, " line=\"%u\"", test->location.line);
+    pq_buf_format(out, ">\n      <%s", element);
+    if (test->outcome)
+        add_attribute(out, scratch, "message", test->message);
+    pq_buf_add_byte(out, '>');
+    add_xml(out, test->details);
+    pq_buf_format(out, "</%s>\n    </testcase>\n", element);
+}
+
+static void hold_finding(pq_report *report, pq_buf *out, const pq_report_finding *finding)
+{
+    bool fails = finding->action == PQ_DENY || (report->strict && finding->action == PQ_WARN);
+    pq_buf name = {.arena = out->arena}, details = {.arena = out->arena};
+
+    pq_buf_add(&name, pq_format_location(out->arena, finding->location));
+    pq_buf_add_text(&name, name.len ? ": " : "");
+    pq_buf_add(&details, pq_str_printable(out->arena, pq_buf_text(&name)));
+    pq_buf_add(&name, pq_format_subject(out->arena, finding));
+    pq_buf_format(&details, "%s: ", pq_action_name(finding->action));
+    pq_buf_add(&details, pq_format_description(out->arena, finding));
+    add_case(&report->held, out->arena,
+             &(test_case){pq_format_rule(out->arena, finding), pq_buf_text(&name),
+                          finding->location, fails ? "failure" : NULL, finding->message,
+                          pq_buf_text(&details)});
+}
+
+static void hold_remark(pq_report *report, pq_buf *out, const pq_remark *remark)
+{
+    pq_str location = pq_format_location(out->arena, remark->location);
+    const char *outcome = remark->level == PQ_REMARK_ERROR ? "error"
+                          : report->strict                 ? "failure"
+                                                           : NULL;
+
+    if (remark->level != PQ_REMARK_NOTE)
+        add_case(&report->held, out->arena,
+                 &(test_case){PQ_STR("pratique"), location.len ? location : remark->message,
+                              remark->location, outcome, remark->message,
+                              pq_str_printable(out->arena, remark->message)});
+}
+
+static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *totals)
+{
+    size_t errors = report->remarks[PQ_REMARK_ERROR], cautions = report->remarks[PQ_REMARK_WARNING];
+    size_t failures = report->denials + (report->strict ? report->warnings + cautions : 0);
+    pq_str counts =
+        pq_str_format(out->arena, "name=\"pratique\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
+                      report->findings + errors + cautions + 1, failures, errors);
+    pq_str summary = pq_format_summary(out->arena, report, totals);
+
+    if (totals->advice.len)
+        summary = pq_str_format(out->arena, "%.*s\n%.*s", PQ_FMT(summary), PQ_FMT(totals->advice));
+    pq_buf_format(out,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
+                  counts.ptr, counts.ptr);
+    pq_buf_add(out, pq_buf_text(&report->held));
+    /* Dashboards take a suite with no case for a failed run. */
+    add_case(out, out->arena,
+             &(test_case){PQ_STR("pratique"), PQ_STR("summary"), .details = summary});
+    pq_buf_add_text(out, "  </testsuite>\n</testsuites>\n");
+}
+
+const pq_format pq_format_junit = {NULL, hold_finding, hold_remark, write_end};

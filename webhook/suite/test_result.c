@@ -1,0 +1,104 @@
+#include "suite/test_result.h"
+
+#include "doc/edit.h"
+
+#include <time.h>
+
+/* Cases share objects through YAML anchors and get defaults in place, so each has its own copy. */
+static pq_request manifest_request(pq_arena *arena, const pq_value *object)
+{
+    pq_request request;
+
+    pq_request_from_manifest(arena, pq_value_copy(arena, object), PQ_STR(""), &request);
+    return request;
+}
+
+static pq_request request_of(pq_arena *arena, const pq_test_case *test)
+{
+    pq_request request = manifest_request(arena, test->object ? test->object : test->old_object);
+
+    request.operation = test->operation;
+    if (test->old_object)
+        request.old_object = manifest_request(arena, test->old_object).object;
+    if (!test->object)
+        request.object = NULL;
+    if (test->resource.len) {
+        request.origin = PQ_FROM_REVIEW;
+        request.resource = test->resource;
+    }
+    if (test->api_version.len)
+        pq_split_api_version(test->api_version, &request.resource_group, &request.resource_version);
+    request.subresource = test->subresource;
+    /* A test's world is complete: an object that names no namespace is in "default". */
+    request.namespace_guessed = false;
+    if (test->user.len)
+        request.user = test->user;
+    if (test->groups)
+        request.groups = test->groups;
+    return request;
+}
+
+static void release_snapshot(void *snapshot)
+{
+    pq_snapshot_release(snapshot);
+}
+
+static const pq_snapshot *snapshot_of(pq_arena *arena, const pq_test_case *test, pq_policy_set *set,
+                                      const pq_values *facts)
+{
+    pq_values objects = {0};
+
+    for (size_t i = 0; !test->without_facts && i < facts->count; i++)
+        PQ_PUSH(arena, objects, facts->items[i]);
+    for (size_t i = 0; i < test->facts.count; i++)
+        PQ_PUSH(arena, objects, test->facts.items[i]);
+    pq_snapshot *snapshot = pq_snapshot_of_objects(set, &objects);
+    pq_arena_defer(arena, release_snapshot, snapshot);
+    return snapshot;
+}
+
+static bool fits(pq_str wanted, pq_str actual)
+{
+    return !wanted.len || pq_str_equal(wanted, actual);
+}
+
+static bool is_expected(const pq_test_case *test, const pq_finding *finding)
+{
+    /* A broken expression denies too, and must not pass for the rule at work. */
+    if (test->message.len ? pq_str_find(finding->message, test->message) == PQ_NOT_FOUND
+                          : finding->is_error)
+        return false;
+    return finding->action == (test->expectation == PQ_EXPECT_DENY ? PQ_DENY : PQ_WARN) &&
+           fits(test->rule, finding->rule_name) && fits(test->field, finding->field);
+}
+
+pq_test_result pq_test_run(pq_arena *arena, const pq_test_case *test, pq_policy_set *set,
+                           const pq_values *facts)
+{
+    pq_arena *capped = pq_arena_new_owned(arena, PQ_REQUEST_MEMORY_LIMIT);
+    pq_request request = request_of(arena, test);
+    pq_context context = {.now = time(NULL), .applies_unbound = true, .traces = true};
+    pq_verdict verdict =
+        pq_decide(snapshot_of(arena, test, set, facts), &request, &context, capped);
+    pq_test_result result = {test, .outcome = PQ_EXPECT_ALLOW};
+    bool found = test->expectation == PQ_EXPECT_ALLOW;
+
+    for (size_t i = 0; i < verdict.findings.count; i++) {
+        const pq_finding *finding = &verdict.findings.items[i];
+
+        if (finding->policy && !fits(test->policy, finding->policy_name))
+            continue;
+        PQ_PUSH(arena, result.findings, *finding);
+        found |= is_expected(test, finding);
+        if (finding->action == PQ_DENY)
+            result.outcome = PQ_EXPECT_DENY;
+        else if (finding->action == PQ_WARN && result.outcome == PQ_EXPECT_ALLOW)
+            result.outcome = PQ_EXPECT_WARN;
+    }
+    for (size_t i = 0; i < verdict.traces.count; i++)
+        if (!verdict.traces.items[i].applied &&
+            pq_str_equal(verdict.traces.items[i].policy->name, test->policy))
+            result.why_not = verdict.traces.items[i].why_not;
+    result.passed = found && result.outcome == test->expectation;
+    return result;
+}
