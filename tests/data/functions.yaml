@@ -50,7 +50,18 @@ holds:
 - image('a:1') == image('a:1') && image('a:1') != image('a:2') && text(image('a:1')) == 'a:1'
 - text(image('a:1@x').withRepository('b/c')) == 'b/c:1@x' && text(image('').withRepository('b')) == 'b'
 - text(image('a:1@x').withTag('2')) == 'a:2@x' && text(image('a').withTag('')) == 'a:'
+- "['nginx:1', 'library/nginx:1', 'docker.io/nginx:1', 'Index.Docker.io/nginx:1'].all(t, text(image(t).normalized()) == 'docker.io/library/nginx:1')"
+- "['a/b', 'GHCR.io/a', 'localhost/a', 'web:'].map(t, text(image(t).normalized())) == ['docker.io/a/b', 'ghcr.io/a', 'localhost/a', 'web:']"
+- image('Shop/web').normalized().host() == 'shop'
+- "['*', '*:1.*', '*/*', 'docker.io', 'docker.io/', 'docker.io/*', 'docker.io/library/*', 'library/', 'nginx', 'ngi*', 'nginx:1.*', 'index.docker.io/nginx'].all(g, image('nginx:1.2').matchesGlob(g))"
+- "!image('nginx:1.2').matchesGlob(['', 'ngin', 'nginx:2*', 'nginx@*', 'ghcr.io/*', 'docker.io/acme/*', '*.2'])"
+- "['*.b.c', '*.b.c/*', 'a.B.c/d/', 'a.b.c/*/f', '*/d/*'].all(g, image('A.b.c/d/e/f:1').matchesGlob(g))"
+- "!image('x.y/a.b.c/d:1-z').matchesGlob(['*.b.c/*', '*.b.c', 'x*d', 'x.y/*-z', 'x.y/a.b/', 'x.y:*/*', 'x*/*'])"
+- "['localhost:5000', 'localhost:*/*', 'localhost*/*'].all(g, image('localhost:5000/a').matchesGlob(g)) && !image('web:').matchesGlob('*')"
+- image('acme/web').matchesGlob(['x', 'docker.io/*']) && !image('acme/web').matchesGlob('docker.io/library/*')
 
+- "pathOf(podTemplate(object)) == 'spec.template' && podTemplate({'kind': 'Pod', 'metadata': {'labels': {'a': 'b'}}}).label('a') == optional.of('b')"
+- "!podTemplate({'kind': 'CronJob', 'spec': {}}).hasValue() && nonEphemeralContainers({'ephemeralContainers': [{}], 'initContainers': [{'a': 1}]}) == [{'a': 1}]"
 - pathOf(podSpec(object)) == 'spec.template.spec' && podSpec(podSpec(object)) == podSpec(object)
 - "!podSpec({'kind': 'Pod'}).hasValue() && !podSpec({'kind': 'Secret'}).hasValue() && containers(null) == []"
 - "containers({'spec': {'template': object.spec.template}}) == containers(object)"

@@ -1,5 +1,7 @@
 #include "api/image.h"
 
+#include "base/buf.h"
+
 enum { PATH_LIMIT = 255, TAG_LIMIT = 128 };
 
 static bool is_digit(char c)
@@ -184,4 +186,84 @@ pq_image pq_image_parse(pq_str text)
     }
     image.problem = first_problem(&image);
     return image;
+}
+
+static pq_str join(pq_arena *arena, pq_str first, pq_str second)
+{
+    pq_buf out = {.arena = arena};
+
+    pq_buf_add(&out, first);
+    pq_buf_add(&out, second);
+    return pq_buf_text(&out);
+}
+
+static bool is_docker_hub(pq_str host)
+{
+    return host.len == 0 || pq_str_equal_fold(host, PQ_STR("docker.io")) ||
+           pq_str_equal_fold(host, PQ_STR("index.docker.io"));
+}
+
+static pq_str normal_host(pq_arena *arena, pq_str host)
+{
+    return is_docker_hub(host) ? PQ_STR("docker.io") : pq_str_lower(arena, host);
+}
+
+static pq_str normal_path(pq_arena *arena, const pq_image *image)
+{
+    bool is_official =
+        is_docker_hub(image->host) && pq_str_find_byte(image->path, '/') == PQ_NOT_FOUND;
+
+    return is_official ? join(arena, PQ_STR("library/"), image->path) : image->path;
+}
+
+pq_image pq_image_normalize(pq_arena *arena, const pq_image *image)
+{
+    pq_buf out = {.arena = arena};
+
+    if (!pq_image_is_valid(image))
+        return *image;
+    pq_buf_add(&out, normal_host(arena, image->host));
+    pq_buf_add_byte(&out, '/');
+    pq_buf_add(&out, normal_path(arena, image));
+    pq_buf_add(&out, pq_str_slice(image->text, image->repository.len, image->text.len));
+
+    /* A host such as `Shop` would be read as a path once it is in lower case, so split it here. */
+    pq_image normal = pq_image_parse(pq_buf_text(&out));
+    pq_str_cut(normal.repository, '/', &normal.host, &normal.path);
+    return normal;
+}
+
+/* Splits a glob like a reference, and gives its host and path their normal form. */
+static pq_image read_glob(pq_arena *arena, pq_str text)
+{
+    pq_image glob = pq_image_parse(text);
+    pq_str first, rest;
+    bool has_slash = pq_str_cut(glob.repository, '/', &first, &rest);
+
+    if (!has_slash && names_host(first)) {
+        glob = (pq_image){.host = text};
+    } else if (pq_str_is(glob.repository, "*")) {
+        glob.host = PQ_STR("*");
+    } else if (has_slash && (pq_str_has_prefix(first, PQ_STR("*")) ||
+                             pq_str_has_prefix(first, PQ_STR("localhost*")))) {
+        glob.host = first;
+        glob.path = rest;
+    }
+    if (glob.path.len == 0 ? glob.host.len > 0 : pq_str_has_suffix(glob.path, PQ_STR("/")))
+        glob.path = join(arena, glob.path, PQ_STR("*"));
+    /* All of Docker Hub is meant by docker.io and a lone star, not only its official images. */
+    if (!pq_str_is(glob.path, "*"))
+        glob.path = normal_path(arena, &glob);
+    glob.host = normal_host(arena, glob.host);
+    return glob;
+}
+
+bool pq_image_matches(pq_arena *arena, const pq_image *image, pq_str glob_text)
+{
+    pq_image glob = read_glob(arena, glob_text);
+
+    return pq_image_is_valid(image) && pq_str_glob(glob.host, normal_host(arena, image->host)) &&
+           pq_str_glob(glob.path, normal_path(arena, image)) &&
+           (!glob.has_tag || pq_str_glob(glob.tag, image->tag)) &&
+           (!glob.has_digest || (image->has_digest && pq_str_glob(glob.digest, image->digest)));
 }

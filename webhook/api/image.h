@@ -26,3 +26,13 @@ static inline bool pq_image_is_untagged(const pq_image *image)
 {
     return !image->problem && !image->has_tag && !image->has_digest;
 }
+
+/* The reference as a container runtime reads it: `nginx:1` is `docker.io/library/nginx:1`, and the
+ * host is in lower case. No tag is added. A malformed reference is returned as it is. */
+pq_image pq_image_normalize(pq_arena *arena, const pq_image *image);
+
+/* Whether a valid image matches a glob. Both are normalized, and then host, path, tag and digest
+ * are matched separately, so a `*` in the host never matches `/`. A part that the glob leaves out
+ * matches anything: `ghcr.io`, `ghcr.io/` and `ghcr.io/acme/` are prefixes, `nginx` has any tag,
+ * and a lone `*` is every image. A malformed image matches nothing. */
+bool pq_image_matches(pq_arena *arena, const pq_image *image, pq_str glob);

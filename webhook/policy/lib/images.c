@@ -1,6 +1,8 @@
 /* image(x) and the parts of a reference. It never fails: a policy asks what is wrong. */
-#include "api/image.h"
+#include "policy/lib/images.h"
+
 #include "policy/lib/libraries.h"
+#include "policy/lib/text.h"
 
 static bool image_equal(const void *a, const void *b)
 {
@@ -12,7 +14,7 @@ static void image_write(pq_buf *out, const void *image)
     pq_buf_add(out, ((const pq_image *)image)->text);
 }
 
-static const pq_opaque_type image_type = {"pratique.Image", image_equal, image_write};
+const pq_opaque_type pq_image_type = {"pratique.Image", image_equal, image_write};
 
 static const pq_value *image(cel_run *run, const pq_value *const args[])
 {
@@ -25,7 +27,7 @@ static const pq_value *image(cel_run *run, const pq_value *const args[])
     *parsed = pq_image_parse(pq_text(value));
     if (value && value->type != PQ_STRING)
         parsed->problem = "it is not a string";
-    return cel_opaque(run, &image_type, parsed);
+    return cel_opaque(run, &pq_image_type, parsed);
 }
 
 static const pq_image *receiver(const pq_value *const args[])
@@ -120,24 +122,51 @@ static const pq_value *with_tag(cel_run *run, const pq_value *const args[])
                   pq_str_slice(old->text, tag_end, old->text.len));
 }
 
+static const pq_value *normalized(cel_run *run, const pq_value *const args[])
+{
+    if (!cel_charge_bytes(run, sizeof(pq_image) + receiver(args)->text.len))
+        return cel_over_budget(run);
+
+    pq_image *normal = pq_arena_alloc(run->arena, sizeof *normal);
+    *normal = pq_image_normalize(run->arena, receiver(args));
+    return cel_opaque(run, &pq_image_type, normal);
+}
+
+static bool image_matches(cel_run *run, const pq_value *subject, pq_str glob)
+{
+    return pq_image_matches(run->arena, subject->opaque.data, glob);
+}
+
+static const pq_value *matches_glob(cel_run *run, const pq_value *const args[])
+{
+    return pq_match_globs(run, args, sizeof(pq_image) + receiver(args)->text.len, image_matches);
+}
+
 const cel_overload pq_image_library[] = {
     {"image", CEL_GLOBAL, {CEL_ANY}, CEL_OPAQUE, image, NULL},
-    {"isValid", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, is_valid, &image_type},
-    {"isUntagged", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, is_untagged, &image_type},
-    {"hasTag", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, has_tag, &image_type},
-    {"hasDigest", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, has_digest, &image_type},
-    {"problem", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, problem, &image_type},
-    {"repository", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, repository, &image_type},
-    {"host", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, host, &image_type},
-    {"path", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, path, &image_type},
-    {"tag", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, tag, &image_type},
-    {"digest", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, digest, &image_type},
+    {"isValid", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, is_valid, &pq_image_type},
+    {"isUntagged", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, is_untagged, &pq_image_type},
+    {"hasTag", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, has_tag, &pq_image_type},
+    {"hasDigest", CEL_METHOD, {CEL_OPAQUE}, CEL_BOOL, has_digest, &pq_image_type},
+    {"problem", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, problem, &pq_image_type},
+    {"repository", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, repository, &pq_image_type},
+    {"host", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, host, &pq_image_type},
+    {"path", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, path, &pq_image_type},
+    {"tag", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, tag, &pq_image_type},
+    {"digest", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, digest, &pq_image_type},
     {"withRepository",
      CEL_METHOD,
      {CEL_OPAQUE, CEL_STRING},
      CEL_OPAQUE,
      with_repository,
-     &image_type},
-    {"withTag", CEL_METHOD, {CEL_OPAQUE, CEL_STRING}, CEL_OPAQUE, with_tag, &image_type},
+     &pq_image_type},
+    {"withTag", CEL_METHOD, {CEL_OPAQUE, CEL_STRING}, CEL_OPAQUE, with_tag, &pq_image_type},
+    {"normalized", CEL_METHOD, {CEL_OPAQUE}, CEL_OPAQUE, normalized, &pq_image_type},
+    {"matchesGlob",
+     CEL_METHOD,
+     {CEL_OPAQUE, CEL_STRING | CEL_LIST},
+     CEL_BOOL,
+     matches_glob,
+     &pq_image_type},
     {0},
 };

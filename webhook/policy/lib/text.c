@@ -1,4 +1,6 @@
 /* Text for messages, and what hides in strings: globs, patterns, base64 and JSON. */
+#include "policy/lib/text.h"
+
 #include "doc/json.h"
 #include "policy/lib/libraries.h"
 
@@ -40,7 +42,8 @@ static const pq_value *quoted(cel_run *run, const pq_value *const args[])
     return pq_string(run->arena, description);
 }
 
-static const pq_value *matches_glob(cel_run *run, const pq_value *const args[])
+const pq_value *pq_match_globs(cel_run *run, const pq_value *const args[], size_t subject_bytes,
+                               bool (*matches)(cel_run *run, const pq_value *subject, pq_str glob))
 {
     bool is_list = args[1]->type == PQ_LIST;
     const pq_value *const *globs = is_list ? pq_items(args[1]) : &args[1];
@@ -49,12 +52,23 @@ static const pq_value *matches_glob(cel_run *run, const pq_value *const args[])
     for (size_t i = 0; i < count; i++) {
         if (globs[i]->type != PQ_STRING)
             return cel_fail(run, "a glob must be a string, not %s", pq_type_name(globs[i]));
-        if (!cel_charge(run, 1 + (globs[i]->string.len + args[0]->string.len) / 16))
+        if (!cel_charge(run, 1 + (globs[i]->string.len + subject_bytes) / 16))
             return cel_over_budget(run);
-        if (pq_str_glob(globs[i]->string, args[0]->string))
+        if (matches(run, args[0], globs[i]->string))
             return pq_bool(true);
     }
     return pq_bool(false);
+}
+
+static bool text_matches(cel_run *run, const pq_value *subject, pq_str glob)
+{
+    (void)run;
+    return pq_str_glob(glob, subject->string);
+}
+
+static const pq_value *matches_glob(cel_run *run, const pq_value *const args[])
+{
+    return pq_match_globs(run, args, args[0]->string.len, text_matches);
 }
 
 static const pq_value *regex_problem(cel_run *run, const pq_value *const args[])
