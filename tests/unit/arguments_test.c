@@ -80,7 +80,8 @@ static void durations_are_read_as_go_reads_them(void **state)
     for (size_t i = 0; i < PQ_COUNT(wrong); i++)
         assert_refused(PARSE("serve", "--shutdown-delay", wrong[i]), "takes a duration");
     assert_refused(PARSE("serve", "--leaf-lifetime=0s"), "from 1ms");
-    assert_refused(PARSE("serve", "--ca-lifetime=99999999999999999999h"), "to 876000h");
+    assert_refused(PARSE("serve", "--ca-lifetime=999999h"), "to 876000h");
+    assert_refused(PARSE("serve", "--ca-lifetime=99999999999999999999h"), "takes a duration");
 }
 
 static void a_mistake_says_what_to_write(void **state)

@@ -18,18 +18,9 @@ static pq_values read_all(pq_arena *arena, pq_str text)
     return documents;
 }
 
-static const pq_value *with_defaults(pq_arena *arena, const pq_value *object)
-{
-    pq_str group, version;
-
-    pq_split_api_version(pq_text(pq_get(object, "apiVersion")), &group, &version);
-    pq_apply_defaults(arena, group, pq_text(pq_get(object, "kind")), object);
-    return object;
-}
-
 static const pq_value *defaulted(pq_arena *arena, const char *text)
 {
-    return with_defaults(arena, read_all(arena, pq_str_of(text)).items[0]);
+    return pq_with_defaults(arena, read_all(arena, pq_str_of(text)).items[0]);
 }
 
 static const pq_value *at(pq_arena *arena, const pq_value *root, const char *path)
@@ -135,7 +126,7 @@ static void any_field_may_have_any_type(void **state)
 
         spoil(scratch, object, &junk, &seed);
         spoil(scratch, object, &junk, &seed);
-        assert_adopted(with_defaults(scratch, object));
+        assert_adopted(pq_with_defaults(scratch, object));
         pq_arena_reset(scratch);
     }
     pq_arena_free(scratch);

@@ -210,7 +210,7 @@ static void copies_keep_only_the_paths_asked_for(void **state)
 
     PQ_PUSH(*state, paths, pq_path_parse(*state, PQ_STR("a.b")));
     PQ_PUSH(*state, paths, pq_path_parse(*state, PQ_STR("l.y")));
-    const pq_value *kept = pq_value_keep(*state, root, &paths);
+    pq_value *kept = pq_value_keep(*state, root, &paths);
     assert_text(pq_json_text(*state, kept), "{\"a\":{\"b\":1},\"l\":[{\"y\":2}]}");
 
     pq_map_remove(*state, kept, PQ_STR("a"));

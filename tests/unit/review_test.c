@@ -173,8 +173,8 @@ static void no_shortcut_changes_a_verdict(void **state)
         const char *problem;
 
         assert_int_equal(pq_review_read(*state, body, &lazy).state, PQ_REVIEW_READ);
-        assert_true(pq_request_from_review(pq_value_copy(*state, pq_json_read(*state, body, NULL)),
-                                           &whole, &problem));
+        assert_true(pq_request_from_review(
+            *state, pq_value_copy(*state, pq_json_read(*state, body, NULL)), &whole, &problem));
         pq_verdict quick = pq_decide(shipped, &lazy, &(pq_context){0}, *state);
         pq_verdict plain = pq_decide(shipped, &whole, &(pq_context){.traces = true}, *state);
         assert_text(written(*state, lazy.uid, &quick), written(*state, whole.uid, &plain).ptr);

@@ -6,14 +6,14 @@
 
 #define RBAC "rbac.authorization.k8s.io"
 
-static void finish_namespace(pq_arena *arena, const pq_value *object)
+static void finish_namespace(pq_arena *arena, pq_value *object)
 {
-    const pq_value *metadata = pq_get(object, "metadata"), *name = pq_get(metadata, "name");
-    const pq_value *labels = pq_is(name, PQ_STRING) ? pq_fill_map(arena, metadata, "labels") : NULL;
+    pq_value *metadata = pq_edit_dig(object, "metadata"), *name = pq_edit_dig(metadata, "name");
+    pq_value *labels = pq_is(name, PQ_STRING) ? pq_fill_map(arena, metadata, "labels") : NULL;
 
     if (pq_is(labels, PQ_MAP))
         pq_map_put(arena, labels, PQ_STR("kubernetes.io/metadata.name"), name);
-    pq_fill_list(arena, pq_get(object, "spec"), "finalizers",
+    pq_fill_list(arena, pq_edit_dig(object, "spec"), "finalizers",
                  pq_string(arena, PQ_STR("kubernetes")));
 }
 
@@ -23,14 +23,14 @@ static const pq_shape namespace = {
     finish_namespace};
 
 /* `stringData` is encoded and merged into `data`, over what is there. */
-static void finish_secret(pq_arena *arena, const pq_value *secret)
+static void finish_secret(pq_arena *arena, pq_value *secret)
 {
-    const pq_value *plain = pq_get(secret, "stringData"), *data = pq_get(secret, "data");
+    pq_value *plain = pq_edit_dig(secret, "stringData"), *data = pq_edit_dig(secret, "data");
 
     if (!pq_is(plain, PQ_MAP) || (data && data->type != PQ_MAP))
         return;
     for (size_t i = 0; i < pq_count(plain); i++) {
-        pq_value *value = (pq_value *)pq_entries(plain)[i].value;
+        pq_value *value = pq_edit_member(plain, i);
 
         if (value->type == PQ_STRING)
             value->string = pq_base64_encode(arena, value->string);
@@ -44,9 +44,9 @@ static const pq_shape secret = {
     PQ_FIELDS(PQ_STRINGS("data"), PQ_STRINGS("stringData"), PQ_TEXT_OR("type", "Opaque")),
     finish_secret};
 
-static void finish_claim(pq_arena *arena, const pq_value *claim)
+static void finish_claim(pq_arena *arena, pq_value *claim)
 {
-    pq_fill_list(arena, pq_get(claim, "metadata"), "finalizers",
+    pq_fill_list(arena, pq_edit_dig(claim, "metadata"), "finalizers",
                  pq_string(arena, PQ_STR("kubernetes.io/pvc-protection")));
 }
 
@@ -55,7 +55,7 @@ static const pq_shape claim = {
               PQ_STRUCT("status", PQ_SHAPE(PQ_TEXT_OR("phase", "Pending")))),
     finish_claim};
 
-static void finish_subject(pq_arena *arena, const pq_value *subject)
+static void finish_subject(pq_arena *arena, pq_value *subject)
 {
     if (!pq_is_text(pq_get(subject, "kind"), "ServiceAccount"))
         pq_fill_text(arena, subject, "apiGroup", RBAC);
@@ -112,7 +112,7 @@ static const kind_shape kinds[] = {
     {PQ_KEY("autoscaling"), PQ_KEY("HorizontalPodAutoscaler"), &autoscaler},
 };
 
-static void fill_metadata(pq_arena *arena, const pq_value *metadata, bool has_generation)
+static void fill_metadata(pq_arena *arena, pq_value *metadata, bool has_generation)
 {
     pq_shape_apply(arena, NULL, metadata);
 
@@ -148,26 +148,29 @@ static bool counts_generations(pq_str group)
     return true;
 }
 
-void pq_apply_defaults(pq_arena *arena, pq_str group, pq_str kind, const pq_value *object)
+static const kind_shape *shape_of(pq_str group, pq_str kind)
 {
-    for (const kind_shape *row = kinds; row < kinds + PQ_COUNT(kinds); row++) {
-        if (pq_str_equal(row->kind, kind) && pq_str_equal(row->group, group)) {
-            fill_metadata(arena, pq_get(object, "metadata"), row->has_generation);
-            pq_shape_apply(arena, row->shape, object);
-            return;
-        }
-    }
-    fill_metadata(arena, pq_get(object, "metadata"), counts_generations(group));
+    for (const kind_shape *row = kinds; row < kinds + PQ_COUNT(kinds); row++)
+        if (pq_str_equal(row->kind, kind) && pq_str_equal(row->group, group))
+            return row;
+    return NULL;
+}
+
+pq_value *pq_with_defaults(pq_arena *arena, const pq_value *object)
+{
+    pq_value *copy = pq_value_clone(arena, object);
+    pq_str group, version;
+
+    pq_split_api_version(pq_text(pq_get(copy, "apiVersion")), &group, &version);
+    const kind_shape *known = shape_of(group, pq_text(pq_get(copy, "kind")));
+    fill_metadata(arena, pq_edit_dig(copy, "metadata"),
+                  known ? known->has_generation : counts_generations(group));
+    if (known)
+        pq_shape_apply(arena, known->shape, copy);
+    return copy;
 }
 
 const pq_value *pq_as_stored(pq_arena *arena, const pq_value *object)
 {
-    pq_str group, version;
-
-    if (pq_dig(object, "metadata.uid"))
-        return object;
-    const pq_value *copy = pq_value_copy(arena, object);
-    pq_split_api_version(pq_text(pq_get(copy, "apiVersion")), &group, &version);
-    pq_apply_defaults(arena, group, pq_text(pq_get(copy, "kind")), copy);
-    return copy;
+    return pq_dig(object, "metadata.uid") ? object : pq_with_defaults(arena, object);
 }

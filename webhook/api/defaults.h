@@ -3,8 +3,9 @@
 
 #include "doc/value.h"
 
-/* Changes `object` in place. Added nodes have no position; fields of the wrong type are left. */
-void pq_apply_defaults(pq_arena *arena, pq_str group, pq_str kind, const pq_value *object);
+/* A copy of `object` with its defaults, which borrows the original's texts. Added nodes have no
+ * position, and fields of the wrong type are left as they are. */
+pq_value *pq_with_defaults(pq_arena *arena, const pq_value *object);
 
 /* A fact or parameter as a cluster would hold it: itself if it has a uid, else a copy with
  * defaults. */

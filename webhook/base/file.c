@@ -1,9 +1,10 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <iconv.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -104,39 +105,65 @@ static void add_file(pq_arena *arena, pq_files *files, const char *path, bool na
         PQ_PUSH(arena, *files, file);
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+/* A folder that is being read, with those that hold it, so that a link back to one is noticed. */
+typedef struct open_folder {
+    const struct open_folder *outer;
+    struct stat status;
+} open_folder;
+
+typedef struct {
+    struct dirent **entries;
+    int count;
+} listing;
+
+static int is_visible(const struct dirent *entry)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    return entry->d_name[0] != '.';
 }
 
-static void add_folder(pq_arena *arena, pq_files *files, const char *path, pq_diag *diag)
+static void free_names(void *context)
 {
-    char *roots[] = {(char *)path, NULL};
-    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-    if (!walk) {
+    listing *names = context;
+
+    for (int i = 0; i < names->count; i++)
+        free(names->entries[i]);
+    free(names->entries);
+}
+
+static void add_folder(pq_arena *arena, pq_files *files, const char *path,
+                       const open_folder *folder, pq_diag *diag)
+{
+    for (const open_folder *outer = folder->outer; outer; outer = outer->outer)
+        if (outer->status.st_dev == folder->status.st_dev &&
+            outer->status.st_ino == folder->status.st_ino)
+            return;
+
+    listing *names = PQ_NEW(arena, listing);
+    pq_arena_defer(arena, free_names, names);
+    names->count = scandir(path, &names->entries, is_visible, alphasort);
+    if (names->count < 0)
         cannot_read(diag, path, errno);
-        return;
+    for (int i = 0; i < names->count; i++) {
+        const char *name = names->entries[i]->d_name;
+        const char *separator = pq_str_has_suffix(pq_str_of(path), PQ_STR("/")) ? "" : "/";
+        const char *below = pq_str_format(arena, "%s%s%s", path, separator, name).ptr;
+        open_folder inner = {folder};
+        bool exists = stat(below, &inner.status) == 0;
+
+        if (exists && S_ISDIR(inner.status.st_mode))
+            add_folder(arena, files, below, &inner, diag);
+        else if (pq_file_is_document(name) && (!exists || S_ISREG(inner.status.st_mode)))
+            add_file(arena, files, below, false, diag);
     }
-    for (FTSENT *entry; (entry = fts_read(walk));) {
-        bool wanted = pq_file_is_document(entry->fts_name);
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
-            fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
-            cannot_read(diag, entry->fts_path, entry->fts_errno);
-        else if (wanted && (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE ||
-                            entry->fts_info == FTS_NS))
-            add_file(arena, files, entry->fts_path, false, diag);
-    }
-    fts_close(walk);
 }
 
 bool pq_files_add(pq_arena *arena, pq_files *files, const char *path, pq_diag *diag)
 {
     size_t errors = diag->errors;
-    struct stat status;
+    open_folder folder = {0};
 
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        add_folder(arena, files, path, diag);
+    if (stat(path, &folder.status) == 0 && S_ISDIR(folder.status.st_mode))
+        add_folder(arena, files, path, &folder, diag);
     else
         add_file(arena, files, path, true, diag);
     return diag->errors == errors;

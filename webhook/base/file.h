@@ -1,10 +1,14 @@
-/* Reading whole files. */
+/* Reading and writing whole files. */
 #pragma once
 
 #include "base/diag.h"
 
 /* Reads the bytes of `path`, or of standard input for "-". A NUL follows them. */
 bool pq_file_read(pq_arena *arena, const char *path, pq_str *bytes, pq_diag *diag);
+
+/* Replaces the file whole or not at all, or makes it. It follows a link and keeps the permissions.
+ * A pipe or a device is simply written to. */
+bool pq_file_replace(const char *path, pq_str bytes, pq_diag *diag);
 
 /* Turns a file's bytes into UTF-8 with no byte order mark. UTF-16 is known by its mark. */
 bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *text, pq_diag *diag);

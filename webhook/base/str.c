@@ -209,16 +209,6 @@ pq_str pq_str_first_characters(pq_str text, size_t count)
     return pq_str_slice(text, 0, end);
 }
 
-bool pq_str_is_dns_label(pq_str text)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        char byte = text.ptr[i];
-        if (byte != '-' && (byte < 'a' || byte > 'z') && (byte < '0' || byte > '9'))
-            return false;
-    }
-    return text.len > 0 && text.ptr[0] != '-' && text.ptr[text.len - 1] != '-';
-}
-
 const char *pq_str_quote(pq_arena *arena, pq_str text)
 {
     pq_buf out = {.arena = arena};

@@ -53,9 +53,6 @@ bool pq_str_is_utf8(pq_str text);
 size_t pq_str_characters(pq_str text); /* code points of UTF-8 */
 pq_str pq_str_first_characters(pq_str text, size_t count);
 
-/* Whether it is lower-case letters, digits and inner dashes. The caller limits its length. */
-bool pq_str_is_dns_label(pq_str text);
-
 /* The longest start of the text that has at most that many bytes and splits no character. */
 pq_str pq_str_shorten(pq_str text, size_t most);
 

@@ -35,8 +35,9 @@ static void pass_over(pq_file_check *check, const pq_value *document, const char
                                          "skipped a document: %s", reason));
 }
 
-static void complete_kustomization(pq_arena *arena, const pq_value *document)
+static const pq_value *complete_kustomization(pq_arena *arena, const pq_value *written)
 {
+    pq_value *document = pq_value_clone(arena, written);
     bool is_component = pq_is_text(pq_get(document, "kind"), "Component");
     const char *version =
         is_component ? "kustomize.config.k8s.io/v1alpha1" : "kustomize.config.k8s.io/v1beta1";
@@ -45,6 +46,7 @@ static void complete_kustomization(pq_arena *arena, const pq_value *document)
         pq_map_put(arena, document, PQ_STR("apiVersion"), pq_string(arena, pq_str_of(version)));
     if (!pq_text(pq_get(document, "kind")).len)
         pq_map_put(arena, document, PQ_STR("kind"), pq_string(arena, PQ_STR("Kustomization")));
+    return document;
 }
 
 static void judge_review(pq_file_check *check, const pq_value *review)
@@ -53,7 +55,7 @@ static void judge_review(pq_file_check *check, const pq_value *review)
     const char *problem = NULL;
     pq_request request;
 
-    if (pq_request_from_review(review, &request, &problem)) {
+    if (pq_request_from_review(arena, review, &request, &problem)) {
         pq_check_review(check, review, &request);
         check->tally.objects++;
     } else if (check->file->named && !check->result.problem.message.len) {
@@ -80,7 +82,7 @@ static void judge_document(pq_file_check *check, const pq_value *document)
 
     pq_image_overrides_read(check->worker->kept, name, document, &check->result.image_overrides);
     if (pq_is(document, PQ_MAP) && pq_name_is_kustomization(name))
-        complete_kustomization(arena, document);
+        document = complete_kustomization(arena, document);
     if (!pq_text(pq_get(document, "apiVersion")).len || !pq_text(pq_get(document, "kind")).len) {
         pass_over(check, document, "it lacks apiVersion or kind");
     } else if (pq_is_review(document)) {

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 #define ANY_DIGEST "sha256:0000000000000000000000000000000000000000000000000000000000000000"
-#define ROOM_FOR_DEFAULTS (16 * PQ_MIB)
 
 typedef struct {
     pq_file_finding fault;
@@ -226,25 +225,22 @@ static void check_request(object_run *run, result *test, bool is_first)
 
 static void check_build(object_run *run, pq_build build, bool is_first)
 {
-    pq_arena *arena = run->check->worker->scanner.arenas[PQ_FOR_PART];
+    pq_arena *arena = run->verdict_arena;
     const pq_value *object = run->document;
     bool has_images = build.images && run->written.count;
     result test = {build};
 
-    pq_arena_reset(run->verdict_arena);
-    /* Defaults depend on the images, so each build starts from the object as it was written. And
-     * those of a long List's items would pile up, since a List is one part. */
-    if (has_images || pq_arena_size(arena) > ROOM_FOR_DEFAULTS) {
-        arena = run->verdict_arena;
-        object = pq_value_copy(arena, object);
-    }
+    pq_arena_reset(arena);
     if (has_images) {
-        test.images = pq_images_of(arena, object);
-        for (size_t i = 0; i < test.images.count; i++)
-            pq_image_field_set(&test.images.items[i], build.images[i].text);
+        object = pq_value_clone(arena, object);
+        pq_image_fields images = pq_images_of(arena, object);
+        for (size_t i = 0; i < images.count; i++)
+            pq_image_field_set(&images.items[i], build.images[i].text);
     }
     pq_request_from_manifest(arena, object, pq_str_of(run->check->judge->options->namespace),
                              &test.request);
+    if (has_images)
+        test.images = pq_images_of(arena, test.request.object);
     check_request(run, &test, is_first);
 }
 

@@ -71,8 +71,7 @@ static void search_part(void *context, const pq_values *documents)
 
         if (!source || !pq_get(object, "apiVersion") || !pq_dig(object, "metadata.name"))
             continue;
-        pq_apply_defaults(arena, source->group, pq_text(pq_get(object, "kind")), object);
-        pq_value *copy = pq_value_copy(kept, object);
+        pq_value *copy = pq_value_copy(kept, pq_with_defaults(arena, object));
         copy->line += run->worker->scanner.lines_before;
         PQ_PUSH(kept, run->found, copy);
     }

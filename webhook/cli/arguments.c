@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/buf.h"
+#include "base/time.h"
 
 #include <ctype.h>
 #include <getopt.h>
@@ -8,7 +9,7 @@
 
 #define DEFAULT_SHUTDOWN_DELAY_MS 5000
 /* A hundred years: its nanoseconds still fit in 64 bits. */
-#define LONGEST_DURATION_MS (876000 * 3600000.0)
+#define LONGEST_DURATION_MS (INT64_C(876000) * 3600000)
 
 typedef struct {
     pq_arena *arena;
@@ -106,44 +107,17 @@ static bool read_number(parser *p, const pq_flag *flag, const char *word, size_t
                 quote(p, word));
 }
 
-/* Milliseconds in a duration as Go writes it, such as 1h30m or 0.5s; negative if it is none. */
-static double duration_ms(const char *text)
-{
-    static const struct {
-        const char *name;
-        double ms;
-    } cost[] = {{"ns", 1e-6}, {"us", 1e-3}, {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 36e5}};
-    double total = 0;
-
-    if (strcmp(text, "0") == 0)
-        return 0;
-    while (*text) {
-        char *end;
-        double count = strtod(text, &end);
-        size_t unit = 0;
-
-        while (unit < PQ_COUNT(cost) &&
-               !pq_str_has_prefix(pq_str_of(end), pq_str_of(cost[unit].name)))
-            unit++;
-        if (end == text || end != text + strspn(text, "0123456789.") || unit == PQ_COUNT(cost))
-            return -1;
-        total += count * cost[unit].ms;
-        text = end + strlen(cost[unit].name);
-    }
-    return total;
-}
-
 static bool read_duration(parser *p, const pq_flag *flag, const char *word, int64_t *ms)
 {
-    double length = duration_ms(word);
+    int64_t nanos = 0;
     int shortest = flag->takes == PQ_TAKES_LIFETIME;
 
-    if (length < 0)
+    if (!pq_duration_parse(pq_str_of(word), &nanos) || nanos < 0)
         return fail(p, "--%s takes a duration such as 500ms, 30s or 1h30m, not %s", flag->name,
                     quote(p, word));
-    if (length < shortest || length > LONGEST_DURATION_MS)
+    *ms = nanos / 1000000;
+    if (*ms < shortest || *ms > LONGEST_DURATION_MS)
         return fail(p, "--%s must be from %dms to 876000h", flag->name, shortest);
-    *ms = (int64_t)length;
     return true;
 }
 

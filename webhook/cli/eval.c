@@ -43,7 +43,7 @@ static bool read_review(evaluation *e, const pq_value *review, pq_request *reque
 {
     const char *problem = "a review holds its own oldObject; leave out --old-object";
 
-    if (!e->options->old_object && pq_request_from_review(review, request, &problem))
+    if (!e->options->old_object && pq_request_from_review(e->arena, review, request, &problem))
         return true;
     return pq_diag_fail(&e->diag, (pq_location){e->options->object}, "%s", problem);
 }

@@ -5,43 +5,30 @@
 #include "doc/yaml_write.h"
 #include "registration/flow_text.h"
 
+#include "api/names.h"
 #include "base/file.h"
 #include "doc/json.h"
 #include "doc/yaml.h"
 #include "policy/set.h"
 
-enum { DEFAULT_PORT = 443, LABEL_LIMIT = 63, NAME_LIMIT = 253 };
+enum { DEFAULT_PORT = 443 };
 
 static const pq_location nowhere;
 
-static bool is_label(pq_str text)
-{
-    return text.len <= LABEL_LIMIT && pq_str_is_dns_label(text);
-}
-
-static bool is_object_name(pq_str text)
-{
-    pq_str label, rest = text;
-    while (pq_str_cut(rest, '.', &label, &rest))
-        if (!is_label(label))
-            return false;
-    return text.len <= NAME_LIMIT && is_label(label);
-}
-
 static void check_label(const char *flag, const char *value, pq_diag *diag)
 {
-    if (!is_label(pq_str_of(value)))
+    if (!pq_is_dns_label(pq_str_of(value)))
         pq_diag_fail(diag, nowhere,
                      "%s %s is not a valid name: write at most %d lower-case letters, digits and "
                      "inner dashes",
-                     flag, pq_str_quote(diag->arena, pq_str_of(value)), LABEL_LIMIT);
+                     flag, pq_str_quote(diag->arena, pq_str_of(value)), PQ_DNS_LABEL_LIMIT);
 }
 
 static void read_secret(const char *flag, pq_registration *registration, pq_diag *diag)
 {
     pq_str namespace, name;
-    if (!pq_str_cut(pq_str_of(flag), '/', &namespace, &name) || !is_label(namespace) ||
-        !is_object_name(name)) {
+    if (!pq_str_cut(pq_str_of(flag), '/', &namespace, &name) || !pq_is_dns_label(namespace) ||
+        !pq_is_dns_subdomain(name)) {
         pq_diag_fail(diag, nowhere,
                      "--ca-secret %s is not NAMESPACE/NAME, such as pratique-system/pratique-ca",
                      pq_str_quote(diag->arena, pq_str_of(flag)));

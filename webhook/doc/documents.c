@@ -55,8 +55,7 @@ void pq_documents_unwrap(pq_arena *arena, const pq_value *document, pq_values *o
     }
     kind.len -= strlen("List");
     for (size_t i = 0; i < pq_count(items); i++) {
-        pq_value *item = (pq_value *)pq_items(items)[i];
-        item->parent = NULL;
+        pq_value *item = pq_value_clone(arena, pq_items(items)[i]);
         if (kind.len && api_version && item->type == PQ_MAP && !pq_get(item, "kind")) {
             pq_map_put(arena, item, PQ_STR("kind"), pq_string(arena, kind));
             pq_map_put(arena, item, PQ_STR("apiVersion"), api_version);

@@ -11,6 +11,6 @@ bool pq_documents_parse(pq_arena *arena, const char *file, pq_str text, pq_value
 /* pq_file_decode, then pq_documents_parse. */
 bool pq_documents_read(pq_arena *arena, const pq_file *file, pq_values *documents, pq_diag *diag);
 
-/* Appends `document`, or the items of a `kind: List`, `PodList` and the like. Each item becomes a
- * root, and gets the kind and apiVersion that a typed list leaves out. */
+/* Appends `document`, or the items of a `kind: List`, `PodList` and the like. Each is a copy that
+ * is a root, and has the kind and apiVersion that a typed list leaves out. */
 void pq_documents_unwrap(pq_arena *arena, const pq_value *document, pq_values *objects);

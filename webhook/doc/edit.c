@@ -1,8 +1,16 @@
 #include "doc/edit.h"
 
+#include "doc/members.h"
+
+/* A container lists its members as const, but whoever may write to it may write to them. */
+static pq_value *writable(const pq_value *member)
+{
+    return (pq_value *)member;
+}
+
 static void adopt(pq_value *container, const pq_value *member, size_t slot)
 {
-    pq_value *node = (pq_value *)member;
+    pq_value *node = writable(member);
     node->parent = container;
     node->slot = (uint32_t)slot;
 }
@@ -25,6 +33,7 @@ void pq_adopt_members(pq_value *container)
 typedef struct {
     const pq_value *const *paths;
     size_t count, depth;
+    bool borrows;
 } selection;
 
 /* Narrows a selection to what lies below `key`; false if nothing does. */
@@ -32,7 +41,7 @@ static bool select_below(pq_arena *arena, selection outer, const pq_value *key, 
 {
     pq_values paths = {0};
 
-    *inner = (selection){0};
+    *inner = (selection){.borrows = outer.borrows};
     for (size_t i = 0; i < outer.count; i++) {
         if (!pq_equal(pq_items(outer.paths[i])[outer.depth], key))
             continue;
@@ -40,7 +49,7 @@ static bool select_below(pq_arena *arena, selection outer, const pq_value *key, 
             return true;
         PQ_PUSH(arena, paths, outer.paths[i]);
     }
-    *inner = (selection){paths.items, paths.count, outer.depth + 1};
+    *inner = (selection){paths.items, paths.count, outer.depth + 1, outer.borrows};
     return outer.count == 0 || paths.count > 0;
 }
 
@@ -66,7 +75,7 @@ static pq_value *copy_map(pq_arena *arena, const pq_value *map, selection wanted
         pq_entry entry = pq_entries(map)[i];
         selection below;
         if (select_below(arena, wanted, entry.key, &below))
-            entries[kept++] = (pq_entry){pq_value_copy(arena, entry.key),
+            entries[kept++] = (pq_entry){copy_selected(arena, entry.key, below),
                                          copy_selected(arena, entry.value, below)};
     }
     return pq_map(arena, entries, kept);
@@ -76,7 +85,7 @@ static pq_value *copy_selected(pq_arena *arena, const pq_value *value, selection
 {
     pq_value *copy;
 
-    if (value->type == PQ_LIST || value->type == PQ_MAP) {
+    if ((value->type == PQ_LIST || value->type == PQ_MAP) && !(wanted.borrows && value->unparsed)) {
         copy = (value->type == PQ_LIST ? copy_list : copy_map)(arena, value, wanted);
         copy->line = value->line;
         copy->column = value->column;
@@ -86,7 +95,7 @@ static pq_value *copy_selected(pq_arena *arena, const pq_value *value, selection
     copy = pq_value_new(arena, value->type);
     *copy = *value;
     copy->parent = NULL;
-    if (value->type == PQ_STRING || value->type == PQ_BYTES)
+    if (!wanted.borrows && (value->type == PQ_STRING || value->type == PQ_BYTES))
         copy->string = pq_str_copy(arena, value->string);
     return copy;
 }
@@ -101,11 +110,32 @@ pq_value *pq_value_keep(pq_arena *arena, const pq_value *value, const pq_values 
     return copy_selected(arena, value, (selection){paths->items, paths->count, 0});
 }
 
-static void set_entries(pq_arena *arena, const pq_value *map, const pq_entry *entries, size_t count)
+pq_value *pq_value_clone(pq_arena *arena, const pq_value *value)
 {
-    pq_value *changed = (pq_value *)map;
-    changed->container = pq_map(arena, entries, count)->container;
-    pq_adopt_members(changed);
+    return copy_selected(arena, value, (selection){.borrows = true});
+}
+
+pq_value *pq_edit_member(pq_value *container, size_t index)
+{
+    return index < pq_count(container) ? writable(pq_member(container, index)) : NULL;
+}
+
+pq_value *pq_edit_dig(pq_value *map, const char *dotted_path)
+{
+    return writable(pq_dig(map, dotted_path));
+}
+
+pq_value *pq_edit_counterpart(pq_value *copy, const pq_value *node)
+{
+    return node->parent ? pq_edit_member(pq_edit_counterpart(copy, node->parent), node->slot)
+                        : copy;
+}
+
+void pq_map_set_entries(pq_arena *arena, pq_value *map, const pq_entry *entries, size_t count)
+{
+    map->container = pq_map(arena, entries, count)->container;
+    map->unparsed = false;
+    pq_adopt_members(map);
 }
 
 /* A copy of the map's entries, with room for one more. */
@@ -116,25 +146,25 @@ static pq_entry *entries_to_edit(pq_arena *arena, const pq_value *map)
     return count ? memcpy(entries, pq_entries(map), count * sizeof *entries) : entries;
 }
 
-const pq_value *pq_map_put(pq_arena *arena, const pq_value *map, pq_str key, const pq_value *value)
+pq_value *pq_map_put(pq_arena *arena, pq_value *map, pq_str key, const pq_value *value)
 {
-    pq_value *stored = pq_value_copy(arena, value);
-    const pq_value *old = pq_map_get(map, key);
+    pq_value *stored = pq_value_copy(arena, value), *old = writable(pq_map_get(map, key));
 
     if (old) {
         stored->line = old->line;
         stored->column = old->column;
-        ((pq_entry *)pq_entries(map))[old->slot].value = stored;
-        adopt((pq_value *)map, stored, old->slot);
-        return stored;
+        adopt(map, stored, old->slot);
+        *old = *stored;
+        pq_adopt_members(old);
+        return old;
     }
     pq_entry *entries = entries_to_edit(arena, map);
     entries[pq_count(map)] = (pq_entry){pq_string(arena, key), stored};
-    set_entries(arena, map, entries, pq_count(map) + 1);
+    pq_map_set_entries(arena, map, entries, pq_count(map) + 1);
     return stored;
 }
 
-void pq_map_remove(pq_arena *arena, const pq_value *map, pq_str key)
+void pq_map_remove(pq_arena *arena, pq_value *map, pq_str key)
 {
     const pq_value *old = pq_map_get(map, key);
     if (!old)
@@ -142,5 +172,5 @@ void pq_map_remove(pq_arena *arena, const pq_value *map, pq_str key)
     size_t count = pq_count(map) - 1;
     pq_entry *entries = entries_to_edit(arena, map);
     memmove(entries + old->slot, entries + old->slot + 1, (count - old->slot) * sizeof *entries);
-    set_entries(arena, map, entries, count);
+    pq_map_set_entries(arena, map, entries, count);
 }

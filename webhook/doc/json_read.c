@@ -115,7 +115,7 @@ __attribute__((noinline)) static pq_value *read_number(cursor *from)
     errno = 0;
     int64_t integer = strtoll(token, &end, 10);
     if (!*end && !errno)
-        return (pq_value *)pq_int(arena, integer);
+        return pq_int(arena, integer);
     cJSON *parsed = parse_token(arena, token, length);
     double real = parsed->valuedouble;
     cJSON_Delete(parsed);

@@ -31,32 +31,32 @@ bool pq_read_unknown(pq_reader *reader, const pq_value *node, const char *what,
                         pq_buf_text(&remedy).ptr);
 }
 
-const char *pq_type_phrase(pq_type kind)
+const char *pq_type_phrase(pq_type type)
 {
     static const char *const phrases[] = {
         [PQ_NULL] = "null",       [PQ_BOOL] = "true or false", [PQ_INT] = "an integer",
         [PQ_UINT] = "an integer", [PQ_DOUBLE] = "a number",    [PQ_STRING] = "a string",
         [PQ_BYTES] = "bytes",     [PQ_LIST] = "a list",        [PQ_MAP] = "a mapping",
     };
-    return kind < PQ_COUNT(phrases) ? phrases[kind] : "another type";
+    return type < PQ_COUNT(phrases) ? phrases[type] : "another type";
 }
 
-bool pq_read_expect(pq_reader *reader, const pq_value *node, pq_type kind)
+bool pq_read_expect(pq_reader *reader, const pq_value *node, pq_type type)
 {
-    if (node->type == kind)
+    if (node->type == type)
         return true;
 
     pq_str path = pq_path_of(reader->diag->arena, node);
     bool is_scalar = node->type != PQ_LIST && node->type != PQ_MAP && node->type != PQ_NULL;
     const char *remedy = "";
-    if (is_scalar && kind == PQ_STRING)
+    if (is_scalar && type == PQ_STRING)
         remedy = "; put it in quotes";
-    else if (is_scalar && kind == PQ_LIST)
+    else if (is_scalar && type == PQ_LIST)
         remedy = "; put it in [brackets]";
-    else if (node->type == PQ_STRING && kind != PQ_MAP)
+    else if (node->type == PQ_STRING && type != PQ_MAP)
         remedy = "; write it without quotes";
     return pq_read_fail(reader, node, "%s must be %s, not %s%s",
-                        path.len ? path.ptr : "the document", pq_type_phrase(kind),
+                        path.len ? path.ptr : "the document", pq_type_phrase(type),
                         pq_type_phrase(node->type), remedy);
 }
 
@@ -102,10 +102,10 @@ bool pq_read_require(pq_reader *reader, const pq_value *map, const char *key)
                         path.len ? path.ptr : "the document", key);
 }
 
-const pq_value *pq_read_field(pq_reader *reader, const pq_value *map, const char *key, pq_type kind)
+const pq_value *pq_read_field(pq_reader *reader, const pq_value *map, const char *key, pq_type type)
 {
     const pq_value *value = pq_read_given(map, key);
-    return value && pq_read_expect(reader, value, kind) ? value : NULL;
+    return value && pq_read_expect(reader, value, type) ? value : NULL;
 }
 
 pq_str pq_read_text(pq_reader *reader, const pq_value *map, const char *key)

@@ -22,10 +22,10 @@ bool pq_read_unknown(pq_reader *reader, const pq_value *node, const char *what,
 /* A list of keys or choices: PQ_NAMES("name", "expression"). */
 #define PQ_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Whether `node` has that kind; reports it if not. */
-bool pq_read_expect(pq_reader *reader, const pq_value *node, pq_type kind);
+/* Whether `node` has that type; reports it if not. */
+bool pq_read_expect(pq_reader *reader, const pq_value *node, pq_type type);
 
-/* The value at `key`, of any kind, or NULL. */
+/* The value at `key`, of any type, or NULL. */
 const pq_value *pq_read_given(const pq_value *map, const char *key);
 
 /* Whether `node` is a map; reports its keys that are not in `keys`, which ends with NULL. */
@@ -34,9 +34,9 @@ bool pq_read_keys(pq_reader *reader, const pq_value *node, const char *const key
 /* Whether `map` has a value at `key`; reports it if not. */
 bool pq_read_require(pq_reader *reader, const pq_value *map, const char *key);
 
-/* The value at `key` if it has that kind, else NULL. */
+/* The value at `key` if it has that type, else NULL. */
 const pq_value *pq_read_field(pq_reader *reader, const pq_value *map, const char *key,
-                              pq_type kind);
+                              pq_type type);
 pq_str pq_read_text(pq_reader *reader, const pq_value *map, const char *key);
 pq_strs pq_read_texts(pq_reader *reader, const pq_value *map, const char *key);
 
@@ -49,5 +49,5 @@ int pq_read_one_of(pq_reader *reader, const pq_value *node, const char *what,
 int pq_read_choice(pq_reader *reader, const pq_value *map, const char *key,
                    const char *const choices[], int fallback);
 
-/* A kind as a person would say it: "a string", "a list". */
-const char *pq_type_phrase(pq_type kind);
+/* A type as a person would say it: "a string", "a list". */
+const char *pq_type_phrase(pq_type type);

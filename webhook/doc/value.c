@@ -16,83 +16,92 @@ const pq_value pq_none_value = {.type = PQ_OPTIONAL};
 const pq_value pq_empty_list = {.type = PQ_LIST};
 const pq_value pq_empty_map = {.type = PQ_MAP};
 
-/* The commonest values are set in place: `store` copies from the stack, which stalls the processor.
- */
-pq_value *pq_value_new(pq_arena *arena, pq_type kind)
+pq_value *pq_value_new(pq_arena *arena, pq_type type)
 {
     pq_value *value = memset(pq_arena_alloc(arena, sizeof *value), 0, sizeof *value);
-    value->type = kind;
+    value->type = type;
     return value;
 }
 
-static pq_value *container(pq_arena *arena, pq_type kind, const void *members, size_t count)
+static pq_value *container(pq_arena *arena, pq_type type, const void *members, size_t count)
 {
-    pq_value *value = pq_value_new(arena, kind);
+    pq_value *value = pq_value_new(arena, type);
     value->container.members = members;
     value->container.count = count;
     return value;
 }
 
-static pq_value *store(pq_arena *arena, pq_value value)
+pq_value *pq_int(pq_arena *arena, int64_t number)
 {
-    pq_value *stored = pq_arena_alloc(arena, sizeof value);
-    *stored = value;
-    return stored;
+    pq_value *made = pq_value_new(arena, PQ_INT);
+    made->integer = number;
+    return made;
 }
 
-const pq_value *pq_int(pq_arena *arena, int64_t number)
+pq_value *pq_uint(pq_arena *arena, uint64_t number)
 {
-    return store(arena, (pq_value){.type = PQ_INT, .integer = number});
+    pq_value *made = pq_value_new(arena, PQ_UINT);
+    made->natural = number;
+    return made;
 }
 
-const pq_value *pq_uint(pq_arena *arena, uint64_t number)
+pq_value *pq_double(pq_arena *arena, double number)
 {
-    return store(arena, (pq_value){.type = PQ_UINT, .natural = number});
-}
-
-const pq_value *pq_double(pq_arena *arena, double number)
-{
-    return store(arena, (pq_value){.type = PQ_DOUBLE, .real = number});
+    pq_value *made = pq_value_new(arena, PQ_DOUBLE);
+    made->real = number;
+    return made;
 }
 
 pq_value *pq_document_number(pq_arena *arena, double number)
 {
     if (number >= -0x1p63 && number < 0x1p63 && number == trunc(number))
-        return store(arena, (pq_value){.type = PQ_INT, .integer = (int64_t)number});
-    return store(arena, (pq_value){.type = PQ_DOUBLE, .real = number});
+        return pq_int(arena, (int64_t)number);
+    return pq_double(arena, number);
 }
 
-const pq_value *pq_string(pq_arena *arena, pq_str text)
+pq_value *pq_string(pq_arena *arena, pq_str text)
 {
     pq_value *value = pq_value_new(arena, PQ_STRING);
     value->string = text.ptr ? text : PQ_STR("");
     return value;
 }
 
-const pq_value *pq_bytes(pq_arena *arena, pq_str bytes)
+pq_value *pq_bytes(pq_arena *arena, pq_str bytes)
 {
-    return store(arena, (pq_value){.type = PQ_BYTES, .string = bytes.ptr ? bytes : PQ_STR("")});
+    pq_value *made = pq_value_new(arena, PQ_BYTES);
+    made->string = bytes.ptr ? bytes : PQ_STR("");
+    return made;
 }
 
 const pq_value *pq_some(pq_arena *arena, const pq_value *value)
 {
-    return store(arena, (pq_value){.type = PQ_OPTIONAL, .optional = {value, NULL}});
+    pq_value *made = pq_value_new(arena, PQ_OPTIONAL);
+    made->optional.value = value;
+    return made;
 }
 
 const pq_value *pq_missing(pq_arena *arena, const pq_value *parent, const pq_value *key)
 {
-    return store(arena, (pq_value){.type = PQ_OPTIONAL, .parent = parent, .optional = {NULL, key}});
+    pq_value *made = pq_value_new(arena, PQ_OPTIONAL);
+    made->parent = parent;
+    made->optional.key = key;
+    return made;
 }
 
 const pq_value *pq_opaque(pq_arena *arena, const pq_opaque_type *type, const void *data)
 {
-    return store(arena, (pq_value){.type = PQ_OPAQUE, .opaque = {type, data}});
+    pq_value *made = pq_value_new(arena, PQ_OPAQUE);
+    made->opaque.type = type;
+    made->opaque.data = data;
+    return made;
 }
 
 const pq_value *pq_error(pq_arena *arena, pq_error_class error_class, pq_str message)
 {
-    return store(arena,
-                 (pq_value){.type = PQ_ERROR, .error_class = error_class, .string = message});
+    pq_value *made = pq_value_new(arena, PQ_ERROR);
+    made->error_class = error_class;
+    made->string = message;
+    return made;
 }
 
 pq_value *pq_list(pq_arena *arena, const pq_value *const *items, size_t count)
@@ -194,6 +203,8 @@ pq_value *pq_map(pq_arena *arena, const pq_entry *entries, size_t count)
     return container(arena, PQ_MAP, own, kept);
 }
 
+/* Building the members changes nothing that a reader can tell, so the value still counts as const.
+ */
 static const pq_value *parsed(const pq_value *container)
 {
     if (container->unparsed)

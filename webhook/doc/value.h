@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/diag.h"
+#include "base/time.h"
 
 typedef enum {
     PQ_NULL,
@@ -57,11 +58,7 @@ struct pq_value {
         uint64_t natural;
         double real;
         pq_str string; /* also PQ_BYTES, the name of a PQ_TYPE, the message of a PQ_ERROR */
-        struct {
-            int64_t seconds;
-            int32_t nanos;
-            int32_t offset; /* seconds east of UTC, as written; only printing uses it */
-        } timestamp;
+        pq_time timestamp;
         struct {
             const pq_value *value; /* NULL for none */
             const pq_value *key;   /* of a none: what `parent` lacks, or NULL */
@@ -93,12 +90,12 @@ static inline const pq_value *pq_bool(bool truth)
 }
 
 /* Constructors borrow the text and arrays that they are given. */
-pq_value *pq_value_new(pq_arena *arena, pq_type kind);
-const pq_value *pq_int(pq_arena *arena, int64_t number);
-const pq_value *pq_uint(pq_arena *arena, uint64_t number);
-const pq_value *pq_double(pq_arena *arena, double number);
-const pq_value *pq_string(pq_arena *arena, pq_str text);
-const pq_value *pq_bytes(pq_arena *arena, pq_str bytes);
+pq_value *pq_value_new(pq_arena *arena, pq_type type);
+pq_value *pq_int(pq_arena *arena, int64_t number);
+pq_value *pq_uint(pq_arena *arena, uint64_t number);
+pq_value *pq_double(pq_arena *arena, double number);
+pq_value *pq_string(pq_arena *arena, pq_str text);
+pq_value *pq_bytes(pq_arena *arena, pq_str bytes);
 const pq_value *pq_some(pq_arena *arena, const pq_value *value);
 const pq_value *pq_opaque(pq_arena *arena, const pq_opaque_type *type, const void *data);
 const pq_value *pq_error(pq_arena *arena, pq_error_class error_class, pq_str message);
@@ -122,7 +119,7 @@ const pq_value *const *pq_items(const pq_value *list);
 const pq_entry *pq_entries(const pq_value *map);
 
 /* Lookups give NULL for a missing key and for anything that is no map, NULL included, so they
- * chain. Numeric keys are compared by value, across kinds. */
+ * chain. Numeric keys are compared by value, across types. */
 const pq_value *pq_map_find(const pq_value *map, const pq_value *key);
 const pq_value *pq_map_get(const pq_value *map, pq_str key);
 
@@ -134,9 +131,9 @@ static inline const pq_value *pq_get(const pq_value *map, const char *key)
 /* pq_get along a path such as "metadata.name". */
 const pq_value *pq_dig(const pq_value *map, const char *dotted_path);
 
-static inline bool pq_is(const pq_value *value, pq_type kind)
+static inline bool pq_is(const pq_value *value, pq_type type)
 {
-    return value && value->type == kind;
+    return value && value->type == type;
 }
 
 /* A string's text; empty for anything else. */
@@ -158,13 +155,13 @@ static inline bool pq_is_true(const pq_value *value)
 /* CEL's name for the value's type, such as "int" or "null_type". */
 const char *pq_type_name(const pq_value *value);
 
-/* CEL's equality: numbers by value across kinds, NaN unequal to itself, maps in any order. */
+/* CEL's equality: numbers by value across types, NaN unequal to itself, maps in any order. */
 bool pq_equal(const pq_value *a, const pq_value *b);
 
 /* The same, taking one from `*budget` per node and per 64 bytes of text. It gives up, and returns
  * false, once the budget is negative. */
 bool pq_equal_within(const pq_value *a, const pq_value *b, int64_t *budget);
 
-/* Orders two numbers of any kinds: -1, 0, 1, or PQ_UNORDERED if either is NaN. */
+/* Orders two numbers of any types: -1, 0, 1, or PQ_UNORDERED if either is NaN. */
 #define PQ_UNORDERED 2
 int pq_compare_numbers(const pq_value *a, const pq_value *b);

@@ -143,7 +143,7 @@ static pq_value *read_scalar(yaml_reader *reader)
     if (has_tag(reader, "tag:yaml.org,2002:binary") &&
         !(pq_base64_decode(reader->arena, text, &text) && pq_str_is_utf8(text)))
         return fail_at(reader, NULL, "!!binary must be UTF-8 text in base64; remove the tag");
-    return (pq_value *)pq_string(reader->arena, text);
+    return pq_string(reader->arena, text);
 }
 
 /* Charges for a copy of `node`, and returns whether the copy would be within the depth limit. */
@@ -228,7 +228,7 @@ static const pq_value *as_key(yaml_reader *reader, const pq_value *node)
     if (node->type == PQ_LIST || node->type == PQ_MAP)
         return fail_at(reader, node,
                        "a key must be plain text; quote a value that starts with { or [");
-    pq_value *key = (pq_value *)pq_string(reader->arena, pq_json_text(reader->arena, node));
+    pq_value *key = pq_string(reader->arena, pq_json_text(reader->arena, node));
     key->line = node->line;
     key->column = node->column;
     return key;

@@ -55,7 +55,7 @@ static pq_value *read_integer(pq_arena *arena, const char *text)
         return NULL;
     if (size > INT64_MAX)
         return pq_document_number(arena, negative ? -(double)size : (double)size);
-    return (pq_value *)pq_int(arena, negative ? -(int64_t)size : (int64_t)size);
+    return pq_int(arena, negative ? -(int64_t)size : (int64_t)size);
 }
 
 static pq_value *read_decimal(pq_arena *arena, const char *text)
@@ -97,5 +97,5 @@ pq_value *pq_yaml_plain_scalar(pq_arena *arena, pq_str text)
         value = read_number(arena, text);
     else if (text.len <= 5)
         value = read_word(arena, text);
-    return value ? value : (pq_value *)pq_string(arena, text);
+    return value ? value : pq_string(arena, text);
 }

@@ -11,17 +11,16 @@ bool pq_is_review(const pq_value *document)
 }
 
 /* Makes one of the review's objects a root, so that field paths start at it. */
-static bool take_object(const pq_value *review, const char *key, const pq_value **object)
+static bool take_object(pq_arena *arena, const pq_value *review, const char *key,
+                        const pq_value **object)
 {
     const pq_value *node = pq_get(review, key);
 
-    *object = pq_is(node, PQ_MAP) ? node : NULL;
-    if (*object)
-        ((pq_value *)node)->parent = NULL;
+    *object = pq_is(node, PQ_MAP) ? pq_value_clone(arena, node) : NULL;
     return *object || !node || node->type == PQ_NULL;
 }
 
-static const char *read_review(const pq_value *review, pq_request *request)
+static const char *read_review(pq_arena *arena, const pq_value *review, pq_request *request)
 {
     const pq_value *asked = pq_get(review, "request");
     const pq_value *kind = pq_get(asked, "kind"), *resource = pq_get(asked, "resource");
@@ -50,17 +49,18 @@ static const char *read_review(const pq_value *review, pq_request *request)
         return "request.operation must be CREATE, UPDATE, DELETE or CONNECT";
     if (request->resource.len == 0 || request->resource_version.len == 0)
         return "request.resource must give a version and a resource";
-    if (!take_object(asked, "object", &request->object) ||
-        !take_object(asked, "oldObject", &request->old_object))
+    if (!take_object(arena, asked, "object", &request->object) ||
+        !take_object(arena, asked, "oldObject", &request->old_object))
         return "request.object and request.oldObject must be objects or null";
     if (!request->object && (request->operation & (PQ_CREATE | PQ_UPDATE)))
         return "a CREATE or UPDATE must have a request.object";
     return NULL;
 }
 
-bool pq_request_from_review(const pq_value *review, pq_request *request, const char **problem)
+bool pq_request_from_review(pq_arena *arena, const pq_value *review, pq_request *request,
+                            const char **problem)
 {
-    *problem = read_review(review, request);
+    *problem = read_review(arena, review, request);
     return !*problem;
 }
 
@@ -78,12 +78,12 @@ static void describe(const pq_value *object, pq_origin origin, pq_request *reque
 void pq_request_from_manifest(pq_arena *arena, const pq_value *object, pq_str namespace,
                               pq_request *request)
 {
-    describe(object, PQ_FROM_MANIFEST, request);
-    pq_apply_defaults(arena, request->group, request->kind, object);
+    pq_value *copy = pq_with_defaults(arena, object);
+
+    describe(copy, PQ_FROM_MANIFEST, request);
     request->resource = pq_kind_resource(arena, request->group, request->kind);
 
-    const pq_value *metadata = pq_get(object, "metadata");
-    request->name = pq_text(pq_get(metadata, "name"));
+    pq_value *metadata = pq_edit_dig(copy, "metadata");
     if (pq_kind_scope(request->group, request->kind) == PQ_CLUSTER_SCOPE) {
         pq_map_remove(arena, metadata, PQ_STR("namespace"));
         request->namespace = pq_request_is_for_namespace(request) ? request->name : PQ_STR("");

@@ -27,11 +27,12 @@ typedef struct {
 bool pq_is_review(const pq_value *document);
 
 /* Fills in the request from an AdmissionReview, or says in `problem` why it is none. */
-bool pq_request_from_review(const pq_value *review, pq_request *request, const char **problem);
+bool pq_request_from_review(pq_arena *arena, const pq_value *review, pq_request *request,
+                            const char **problem);
 
 /* A CREATE of `object`, which must have `apiVersion` and `kind`. A namespaced object that names no
- * namespace goes into `namespace`, which may be empty. The object gets the API server's defaults,
- * in place. Tests change the request's fields afterwards. */
+ * namespace goes into `namespace`, which may be empty. The request's object is a copy with
+ * the API server's defaults. Tests change the request's fields afterwards. */
 void pq_request_from_manifest(pq_arena *arena, const pq_value *object, pq_str namespace,
                               pq_request *request);
 

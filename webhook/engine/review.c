@@ -46,7 +46,8 @@ static void read_review(void *context)
     const pq_value *review = pq_json_read(reading->arena, reading->body, &error);
 
     if (review) {
-        if (pq_request_from_review(review, reading->request, &reading->result.problem))
+        if (pq_request_from_review(reading->arena, review, reading->request,
+                                   &reading->result.problem))
             reading->result.state = PQ_REVIEW_READ;
     } else if (strstr(error.reason, "limit")) {
         refuse(reading,

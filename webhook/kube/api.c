@@ -100,10 +100,9 @@ bool pq_page_items(pq_arena *arena, const pq_value *page, pq_values *objects)
     if (pq_str_has_suffix(kind, PQ_STR("List")))
         kind.len -= strlen("List");
     for (size_t i = 0; i < pq_count(items); i++) {
-        pq_value *item = (pq_value *)pq_items(items)[i];
+        pq_value *item = pq_value_clone(arena, pq_items(items)[i]);
         if (!pq_text(pq_dig(item, "metadata.name")).len)
             return false;
-        item->parent = NULL;
         if (!pq_get(item, "kind")) {
             pq_map_put(arena, item, PQ_STR("kind"), pq_string(arena, kind));
             pq_map_put(arena, item, PQ_STR("apiVersion"), pq_string(arena, api_version));

@@ -1,8 +1,7 @@
 /* How long to wait before trying the API server again. */
 #pragma once
 
-#include <stdint.h>
-#include <stdlib.h>
+#include "base/random.h"
 
 #define PQ_BACKOFF_FIRST_MS 250
 #define PQ_BACKOFF_LIMIT_MS 6000
@@ -15,7 +14,7 @@ static inline int64_t pq_earlier(int64_t a, int64_t b)
 /* A time between two thirds of `ms` and all of it, so that replicas do not call in step. */
 static inline int64_t pq_jitter(int64_t ms)
 {
-    return ms - arc4random_uniform((uint32_t)(ms / 3 + 1));
+    return ms - pq_random() % (ms / 3 + 1);
 }
 
 /* The next pause. It doubles `*backoff_ms`, which starts at 0 and is set to 0 again on success. */

@@ -1,5 +1,6 @@
 #include "policy/authorizer.h"
 
+#include "api/names.h"
 #include "doc/json.h"
 
 /* The API server's cost of a check, which leaves room for two in an expression. */
@@ -88,17 +89,6 @@ NARROWER(with_name, NAME)
 NARROWER(with_field_selector, FIELD_SELECTOR)
 NARROWER(with_label_selector, LABEL_SELECTOR)
 
-static bool is_subdomain(pq_str text)
-{
-    pq_str label;
-    for (bool more = true; more;) {
-        more = pq_str_cut(text, '.', &label, &text);
-        if (!pq_str_is_dns_label(label))
-            return false;
-    }
-    return true;
-}
-
 static const pq_value *as_service_account(cel_run *run, const pq_value *const args[])
 {
     pq_arena *arena = run->arena;
@@ -106,9 +96,9 @@ static const pq_value *as_service_account(cel_run *run, const pq_value *const ar
     pq_str namespace = args[1]->string, name = args[2]->string;
     const pq_value **groups = PQ_NEW_ARRAY(arena, const pq_value *, 2);
 
-    if (namespace.len > 63 || !pq_str_is_dns_label(namespace))
+    if (!pq_is_dns_label(namespace))
         return cel_fail(run, "invalid service account namespace");
-    if (name.len > 253 || !is_subdomain(name))
+    if (!pq_is_dns_subdomain(name))
         return cel_fail(run, "invalid service account name");
     groups[0] = pq_string(arena, PQ_STR("system:serviceaccounts"));
     groups[1] =

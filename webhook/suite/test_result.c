@@ -9,7 +9,7 @@ static pq_request manifest_request(pq_arena *arena, const pq_value *object)
 {
     pq_request request;
 
-    pq_request_from_manifest(arena, pq_value_copy(arena, object), PQ_STR(""), &request);
+    pq_request_from_manifest(arena, object, PQ_STR(""), &request);
     return request;
 }
 

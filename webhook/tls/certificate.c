@@ -1,5 +1,7 @@
 #include "tls/certificate.h"
 
+#include "base/random.h"
+
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <openssl/err.h>
@@ -87,7 +89,7 @@ pq_certificate pq_certificate_new_ca(pq_arena *arena, int64_t now, int64_t secon
 {
     pq_certificate ca = {.made = now, .ends = now + seconds};
     /* Two CAs stand in the bundle during a change, and verifiers look them up by name. */
-    const char *subject = pq_str_format(arena, "pratique CA %08x", arc4random()).ptr;
+    const char *subject = pq_str_format(arena, "pratique CA %08x", pq_random()).ptr;
 
     return begin(arena, &ca, subject) && sign(ca.x509, &ca, ca_extensions) ? ca
                                                                            : (pq_certificate){0};

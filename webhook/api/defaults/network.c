@@ -8,7 +8,7 @@
 
 #define AFFINITY_SECONDS 10800
 
-static void finish_port(pq_arena *arena, const pq_value *port)
+static void finish_port(pq_arena *arena, pq_value *port)
 {
     if (pq_is(pq_get(port, "port"), PQ_INT))
         pq_fill(arena, port, "targetPort", pq_get(port, "port"));
@@ -18,19 +18,19 @@ static const pq_shape service_port = {
     PQ_FIELDS(PQ_TEXT_OR("protocol", "TCP"), PQ_OMIT_ZERO("targetPort"), PQ_OMIT_ZERO("nodePort")),
     finish_port};
 
-static void fill_affinity(pq_arena *arena, const pq_value *spec)
+static void fill_affinity(pq_arena *arena, pq_value *spec)
 {
     if (!pq_is_text(pq_get(spec, "sessionAffinity"), "ClientIP")) {
         if (pq_get(spec, "sessionAffinityConfig"))
             pq_map_remove(arena, spec, PQ_STR("sessionAffinityConfig"));
         return;
     }
-    const pq_value *config = pq_fill_map(arena, spec, "sessionAffinityConfig");
+    pq_value *config = pq_fill_map(arena, spec, "sessionAffinityConfig");
     pq_fill_int(arena, pq_fill_map(arena, config, "clientIP"), "timeoutSeconds", AFFINITY_SECONDS);
 }
 
 /* As a cluster with only IPv4 does. */
-static void fill_addresses(pq_arena *arena, const pq_value *spec)
+static void fill_addresses(pq_arena *arena, pq_value *spec)
 {
     const pq_value *address = pq_fill_text(arena, spec, "clusterIP", STAND_IN_ADDRESS);
     bool is_unbacked = pq_is_text(address, "None") && !pq_get(spec, "selector");
@@ -44,9 +44,9 @@ static void fill_addresses(pq_arena *arena, const pq_value *spec)
         pq_append(arena, spec, "ipFamilies", pq_string(arena, PQ_STR("IPv6")));
 }
 
-static void fill_node_ports(pq_arena *arena, const pq_value *spec, bool is_balancer)
+static void fill_node_ports(pq_arena *arena, pq_value *spec, bool is_balancer)
 {
-    const pq_value *ports = pq_get(spec, "ports");
+    pq_value *ports = pq_edit_dig(spec, "ports");
     int64_t next = STAND_IN_NODE_PORT;
 
     if (is_balancer && pq_is_text(pq_get(spec, "externalTrafficPolicy"), "Local"))
@@ -55,10 +55,10 @@ static void fill_node_ports(pq_arena *arena, const pq_value *spec, bool is_balan
         !pq_is_true(pq_fill(arena, spec, "allocateLoadBalancerNodePorts", &pq_true_value)))
         return;
     PQ_EACH_ITEM (port, ports)
-        pq_fill_int(arena, *port, "nodePort", next--);
+        pq_fill_int(arena, port, "nodePort", next--);
 }
 
-static void finish_service_spec(pq_arena *arena, const pq_value *spec)
+static void finish_service_spec(pq_arena *arena, pq_value *spec)
 {
     const pq_value *type = pq_get(spec, "type");
     bool is_balancer = pq_is_text(type, "LoadBalancer");
@@ -89,7 +89,7 @@ const pq_shape pq_service_shape = {
 const pq_shape pq_ingress_shape = {
     PQ_FIELDS(PQ_STRUCT("spec", NULL), PQ_STRUCT("status", &balancer_status))};
 
-static void finish_network_policy_spec(pq_arena *arena, const pq_value *spec)
+static void finish_network_policy_spec(pq_arena *arena, pq_value *spec)
 {
     if (pq_get(spec, "policyTypes"))
         return;

@@ -1,16 +1,16 @@
 /* What a Pod gets and a template does not, from defaulting and from the admission plugins that are
  * on in every cluster. */
-#include "api/defaults/quantity.h"
 #include "api/defaults/shapes.h"
+#include "api/defaults/stored_quantity.h"
+#include "api/pod_spec.h"
 #include "doc/edit.h"
 
 #define APPARMOR_PREFIX "container.apparmor.security.beta.kubernetes.io/"
 #define TOLERATION_SECONDS 300
 
-static const char *const container_lists[] = {"initContainers", "containers"};
 static const char *const compute_resources[] = {"cpu", "memory"};
 
-static void fill_apparmor(pq_arena *arena, const pq_value *pod, const pq_value *container)
+static void fill_apparmor(pq_arena *arena, const pq_value *pod, pq_value *container)
 {
     const pq_value *annotations = pq_dig(pod, "metadata.annotations");
     pq_buf key = {.arena = arena};
@@ -22,7 +22,7 @@ static void fill_apparmor(pq_arena *arena, const pq_value *pod, const pq_value *
     pq_buf_add(&key, pq_text(pq_get(container, "name")));
     pq_str_cut(pq_text(pq_map_get(annotations, pq_buf_text(&key))), '/', &source, &name);
 
-    const pq_value *profile = pq_map(arena, NULL, 0);
+    pq_value *profile = pq_map(arena, NULL, 0);
     if (pq_str_is(source, "unconfined")) {
         pq_fill_text(arena, profile, "type", "Unconfined");
     } else if (pq_str_is(source, "runtime") && pq_str_is(name, "default")) {
@@ -37,18 +37,18 @@ static void fill_apparmor(pq_arena *arena, const pq_value *pod, const pq_value *
                 profile);
 }
 
-static void finish_container(pq_arena *arena, const pq_value *pod, const pq_value *container)
+static void finish_container(pq_arena *arena, const pq_value *pod, pq_value *container)
 {
-    const pq_value *resources = pq_get(container, "resources");
-    const pq_value *ports = pq_get(container, "ports");
+    pq_value *resources = pq_edit_dig(container, "resources");
+    pq_value *ports = pq_edit_dig(container, "ports");
 
     pq_fill_from(arena, resources, "requests", pq_get(resources, "limits"));
     fill_apparmor(arena, pod, container);
     if (!pq_is_true(pq_dig(pod, "spec.hostNetwork")))
         return;
     PQ_EACH_ITEM (port, ports)
-        if (pq_is(pq_get(*port, "containerPort"), PQ_INT))
-            pq_fill(arena, *port, "hostPort", pq_get(*port, "containerPort"));
+        if (pq_is(pq_get(port, "containerPort"), PQ_INT))
+            pq_fill(arena, port, "hostPort", pq_get(port, "containerPort"));
 }
 
 /* What a container or a pod spec asks for under "requests" or "limits"; zero if nothing. */
@@ -69,25 +69,26 @@ static pq_quantity sum(pq_quantity a, pq_quantity b)
 }
 
 /* The most that is requested at one time: init containers run in turn, but sidecars stay. */
-static pq_quantity peak_request(pq_arena *arena, const pq_value *spec, const char *resource)
+static pq_quantity peak_request(pq_arena *arena, pq_value *spec, const char *resource)
 {
-    const pq_value *inits = pq_get(spec, "initContainers"), *mains = pq_get(spec, "containers");
+    pq_value *inits = pq_edit_dig(spec, "initContainers"), *mains = pq_edit_dig(spec, "containers");
     pq_quantity running = {0}, peak = {0};
 
     PQ_EACH_ITEM (init, inits) {
-        pq_quantity starting = sum(amount(arena, *init, "requests", resource), running);
+        pq_quantity starting = sum(amount(arena, init, "requests", resource), running);
 
-        running = pq_is_text(pq_get(*init, "restartPolicy"), "Always") ? starting : running;
+        running = pq_is_text(pq_get(init, "restartPolicy"), "Always") ? starting : running;
         peak = starting.milli > peak.milli ? starting : peak;
     }
     PQ_EACH_ITEM (container, mains)
-        running = sum(running, amount(arena, *container, "requests", resource));
+        running = sum(running, amount(arena, container, "requests", resource));
     return peak.milli > running.milli ? peak : running;
 }
 
-static void fill_pod_requests(pq_arena *arena, const pq_value *spec)
+static void fill_pod_requests(pq_arena *arena, pq_value *spec)
 {
-    const pq_value *resources = pq_get(spec, "resources"), *limits = pq_get(resources, "limits");
+    pq_value *resources = pq_edit_dig(spec, "resources"),
+             *limits = pq_edit_dig(resources, "limits");
 
     for (size_t i = 0; limits && i < PQ_COUNT(compute_resources); i++) {
         pq_quantity peak = peak_request(arena, spec, compute_resources[i]);
@@ -116,31 +117,27 @@ static void note_demands(pq_arena *arena, const pq_value *owner, demands *seen)
 
 static const char *quality_of_service(pq_arena *arena, const pq_value *spec)
 {
-    bool is_pod_level = pq_get(spec, "resources");
     demands seen = {0};
 
-    if (is_pod_level)
+    if (pq_get(spec, "resources"))
         note_demands(arena, spec, &seen);
-    for (size_t i = 0; !is_pod_level && i < PQ_COUNT(container_lists); i++) {
-        const pq_value *containers = pq_get(spec, container_lists[i]);
-
-        PQ_EACH_ITEM (container, containers)
-            note_demands(arena, *container, &seen);
-    }
+    else
+        for (pq_pod_walk walk = {spec, PQ_POD_NON_EPHEMERAL}; pq_pod_next(&walk);)
+            note_demands(arena, walk.item, &seen);
     return !seen.asks ? "BestEffort" : seen.is_loose ? "Burstable" : "Guaranteed";
 }
 
-static void tolerate_briefly(pq_arena *arena, const pq_value *spec, const char *taint)
+static void tolerate_briefly(pq_arena *arena, pq_value *spec, const char *taint)
 {
-    const pq_value *tolerations = pq_get(spec, "tolerations");
+    pq_value *tolerations = pq_edit_dig(spec, "tolerations");
 
     PQ_EACH_ITEM (toleration, tolerations) {
-        const pq_value *key = pq_get(*toleration, "key"), *effect = pq_get(*toleration, "effect");
+        const pq_value *key = pq_get(toleration, "key"), *effect = pq_get(toleration, "effect");
 
         if ((!key || pq_is_text(key, taint)) && (!effect || pq_is_text(effect, "NoExecute")))
             return;
     }
-    const pq_value *added = pq_map(arena, NULL, 0);
+    pq_value *added = pq_map(arena, NULL, 0);
     pq_fill_text(arena, added, "key", taint);
     pq_fill_text(arena, added, "operator", "Exists");
     pq_fill_text(arena, added, "effect", "NoExecute");
@@ -149,7 +146,7 @@ static void tolerate_briefly(pq_arena *arena, const pq_value *spec, const char *
 }
 
 /* The value of any other class is only known to the cluster. */
-static void fill_priority(pq_arena *arena, const pq_value *spec)
+static void fill_priority(pq_arena *arena, pq_value *spec)
 {
     const pq_value *name = pq_get(spec, "priorityClassName");
 
@@ -163,42 +160,42 @@ static void fill_priority(pq_arena *arena, const pq_value *spec)
 }
 
 /* Turns the label keys that a scheduling term names into requirements on the Pod's own values. */
-static void select_own_labels(pq_arena *arena, const pq_value *term, const pq_value *labels,
+static void select_own_labels(pq_arena *arena, pq_value *term, const pq_value *labels,
                               const char *list, const char *test)
 {
-    const pq_value *keys = pq_get(term, list), *selector = pq_get(term, "labelSelector");
-    const pq_value *old = pq_get(selector, "matchExpressions");
+    pq_value *keys = pq_edit_dig(term, list), *selector = pq_edit_dig(term, "labelSelector");
+    pq_value *old = pq_edit_dig(selector, "matchExpressions");
     pq_values added = {0};
 
     PQ_EACH_ITEM (key, keys) {
-        const pq_value *value = pq_map_get(labels, pq_text(*key));
-        const pq_value *requirement = pq_map(arena, NULL, 0);
+        const pq_value *value = pq_map_get(labels, pq_text(key));
+        pq_value *requirement = pq_map(arena, NULL, 0);
 
         if (!pq_is(value, PQ_STRING))
             continue;
-        pq_fill(arena, requirement, "key", *key);
+        pq_fill(arena, requirement, "key", key);
         pq_fill_text(arena, requirement, "operator", test);
         pq_fill_list(arena, requirement, "values", value);
         PQ_PUSH(arena, added, requirement);
     }
     /* A stored Pod has them already. */
     PQ_EACH_ITEM (requirement, old)
-        if (added.count && pq_equal(*requirement, added.items[0]))
+        if (added.count && pq_equal(requirement, added.items[0]))
             return;
     pq_append_all(arena, selector, "matchExpressions", &added);
 }
 
-static void finish_terms(pq_arena *arena, const pq_value *terms, const pq_value *labels)
+static void finish_terms(pq_arena *arena, pq_value *terms, const pq_value *labels)
 {
     PQ_EACH_ITEM (item, terms) {
-        const pq_value *weighted = pq_get(*item, "podAffinityTerm");
+        pq_value *weighted = pq_edit_dig(item, "podAffinityTerm");
 
-        select_own_labels(arena, weighted ? weighted : *item, labels, "matchLabelKeys", "In");
-        select_own_labels(arena, weighted ? weighted : *item, labels, "mismatchLabelKeys", "NotIn");
+        select_own_labels(arena, weighted ? weighted : item, labels, "matchLabelKeys", "In");
+        select_own_labels(arena, weighted ? weighted : item, labels, "mismatchLabelKeys", "NotIn");
     }
 }
 
-static void finish_scheduling(pq_arena *arena, const pq_value *spec, const pq_value *labels)
+static void finish_scheduling(pq_arena *arena, pq_value *spec, const pq_value *labels)
 {
     static const char *const paths[] = {
         "topologySpreadConstraints",
@@ -209,19 +206,15 @@ static void finish_scheduling(pq_arena *arena, const pq_value *spec, const pq_va
     };
 
     for (size_t i = 0; i < PQ_COUNT(paths); i++)
-        finish_terms(arena, pq_dig(spec, paths[i]), labels);
+        finish_terms(arena, pq_edit_dig(spec, paths[i]), labels);
 }
 
-static void finish_pod(pq_arena *arena, const pq_value *pod)
+static void finish_pod(pq_arena *arena, pq_value *pod)
 {
-    const pq_value *spec = pq_get(pod, "spec"), *status = pq_get(pod, "status");
+    pq_value *spec = pq_edit_dig(pod, "spec"), *status = pq_edit_dig(pod, "status");
 
-    for (size_t i = 0; i < PQ_COUNT(container_lists); i++) {
-        const pq_value *containers = pq_get(spec, container_lists[i]);
-
-        PQ_EACH_ITEM (container, containers)
-            finish_container(arena, pod, *container);
-    }
+    for (pq_pod_walk walk = {spec, PQ_POD_NON_EPHEMERAL}; pq_pod_next(&walk);)
+        finish_container(arena, pod, pq_edit_counterpart(pod, walk.item));
     fill_pod_requests(arena, spec);
     pq_fill(arena, spec, "enableServiceLinks", &pq_true_value);
     tolerate_briefly(arena, spec, "node.kubernetes.io/not-ready");

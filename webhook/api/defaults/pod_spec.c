@@ -5,7 +5,7 @@
 
 #define FILE_MODE 0644
 
-static void fill_pull_policy(pq_arena *arena, const pq_value *map, const char *key,
+static void fill_pull_policy(pq_arena *arena, pq_value *map, const char *key,
                              const pq_value *reference)
 {
     if (pq_get(map, key))
@@ -41,7 +41,7 @@ static const pq_shape resources = {PQ_FIELDS(PQ_QUANTITIES("limits"), PQ_QUANTIT
 
 static const pq_shape security_context = {PQ_FIELDS(PQ_NESTED("sysctls", &name_and_value))};
 
-static void finish_container(pq_arena *arena, const pq_value *container)
+static void finish_container(pq_arena *arena, pq_value *container)
 {
     fill_pull_policy(arena, container, "imagePullPolicy", pq_get(container, "image"));
 }
@@ -64,12 +64,12 @@ const pq_shape pq_claim_spec_shape = {
     PQ_FIELDS(PQ_STRUCT("resources", &resources), PQ_KEEP_EMPTY("storageClassName"),
               PQ_KEEP_EMPTY("volumeAttributesClassName"), PQ_TEXT_OR("volumeMode", "Filesystem"))};
 
-static void finish_image_volume(pq_arena *arena, const pq_value *source)
+static void finish_image_volume(pq_arena *arena, pq_value *source)
 {
     fill_pull_policy(arena, source, "pullPolicy", pq_get(source, "reference"));
 }
 
-static void finish_volume(pq_arena *arena, const pq_value *volume)
+static void finish_volume(pq_arena *arena, pq_value *volume)
 {
     if (pq_count(volume) == (pq_get(volume, "name") ? 1 : 0))
         pq_fill_map(arena, volume, "emptyDir");
@@ -112,7 +112,7 @@ static const pq_shape node_affinity = {PQ_FIELDS(PQ_NESTED(
     "preferredDuringSchedulingIgnoredDuringExecution", PQ_SHAPE(PQ_STRUCT("preference", NULL))))};
 
 /* `serviceAccount` is the old name of `serviceAccountName`, and the two are kept equal. */
-static void finish_pod_spec(pq_arena *arena, const pq_value *spec)
+static void finish_pod_spec(pq_arena *arena, pq_value *spec)
 {
     const pq_value *name = pq_get(spec, "serviceAccountName");
 

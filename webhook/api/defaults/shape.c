@@ -1,6 +1,6 @@
 #include "api/defaults/shape.h"
 
-#include "api/defaults/quantity.h"
+#include "api/defaults/stored_quantity.h"
 #include "doc/edit.h"
 
 /* No built-in struct lies deeper, so what does is not the API server's to change. */
@@ -13,7 +13,7 @@ static const pq_shape anywhere = {PQ_FIELDS(PQ_STRINGS("matchLabels"), PQ_STRING
 
 static const pq_field plain = {.form = PQ_FORM_PLAIN}, verbatim = {.form = PQ_FORM_VERBATIM};
 
-static void apply(pq_arena *arena, const pq_shape *shape, const pq_value *map, int depth);
+static void apply(pq_arena *arena, const pq_shape *shape, pq_value *map, int depth);
 
 static const pq_field *field_named(const pq_shape *shape, pq_str name)
 {
@@ -51,15 +51,13 @@ static bool is_dropped(pq_form form, const pq_value *value)
 }
 
 /* Turns a scalar into a string where it stands. */
-static void become_text(const pq_value *scalar, pq_str text)
+static void become_text(pq_value *node, pq_str text)
 {
-    pq_value *node = (pq_value *)scalar;
-
     node->type = PQ_STRING;
     node->string = text;
 }
 
-static void apply_quantity(pq_arena *arena, const pq_value *value)
+static void apply_quantity(pq_arena *arena, pq_value *value)
 {
     pq_quantity quantity;
 
@@ -67,10 +65,10 @@ static void apply_quantity(pq_arena *arena, const pq_value *value)
         become_text(value, pq_quantity_text(arena, &quantity));
 }
 
-static void apply_free_keys(pq_arena *arena, pq_form form, const pq_value *map)
+static void apply_free_keys(pq_arena *arena, pq_form form, pq_value *map)
 {
     for (size_t i = 0; pq_is(map, PQ_MAP) && i < pq_count(map); i++) {
-        const pq_value *value = pq_entries(map)[i].value;
+        pq_value *value = pq_edit_member(map, i);
 
         if (form == PQ_FORM_QUANTITIES)
             apply_quantity(arena, value);
@@ -79,7 +77,7 @@ static void apply_free_keys(pq_arena *arena, pq_form form, const pq_value *map)
     }
 }
 
-static void apply_field(pq_arena *arena, const pq_field *field, const pq_value *value, int depth)
+static void apply_field(pq_arena *arena, const pq_field *field, pq_value *value, int depth)
 {
     if (field->form == PQ_FORM_STRINGS || field->form == PQ_FORM_QUANTITIES) {
         apply_free_keys(arena, field->form, value);
@@ -87,20 +85,10 @@ static void apply_field(pq_arena *arena, const pq_field *field, const pq_value *
         apply_quantity(arena, value);
     } else if (field->form != PQ_FORM_VERBATIM && value->type == PQ_LIST) {
         PQ_EACH_ITEM (item, value)
-            apply(arena, field->shape, *item, depth + 1);
+            apply(arena, field->shape, item, depth + 1);
     } else if (field->form != PQ_FORM_VERBATIM) {
         apply(arena, field->shape, value, depth + 1);
     }
-}
-
-/* Gives `map` other members, all at once: adding or removing each by itself would be quadratic. */
-static void replace_entries(pq_arena *arena, const pq_value *map, const pq_entry *entries,
-                            size_t count)
-{
-    pq_value *node = (pq_value *)map;
-
-    node->container = pq_map(arena, entries, count)->container;
-    pq_adopt_members(node);
 }
 
 static pq_entry fresh_entry(pq_arena *arena, pq_str key, const pq_value *scalar)
@@ -111,14 +99,14 @@ static pq_entry fresh_entry(pq_arena *arena, pq_str key, const pq_value *scalar)
     return (pq_entry){pq_string(arena, key), copy};
 }
 
+/* A map's members are changed all at once: adding or removing each by itself would be quadratic. */
 typedef struct {
     pq_entry *entries; /* NULL until the map has to change */
     size_t count;
 } members;
 
 /* Copies the map's first `kept` entries, with room for the rest and for `more`. */
-static void start_change(pq_arena *arena, members *changed, const pq_value *map, size_t kept,
-                         size_t more)
+static void start_change(pq_arena *arena, members *changed, pq_value *map, size_t kept, size_t more)
 {
     if (changed->entries)
         return;
@@ -131,12 +119,12 @@ static pq_entry default_entry(pq_arena *arena, const pq_field *field, int depth)
 {
     if (field->fallback)
         return fresh_entry(arena, field->name, field->fallback);
-    const pq_value *added = pq_map(arena, NULL, 0);
+    pq_value *added = pq_map(arena, NULL, 0);
     apply(arena, field->shape, added, depth + 1);
     return (pq_entry){pq_string(arena, field->name), added};
 }
 
-static void apply(pq_arena *arena, const pq_shape *shape, const pq_value *map, int depth)
+static void apply(pq_arena *arena, const pq_shape *shape, pq_value *map, int depth)
 {
     if (!pq_is(map, PQ_MAP) || depth > DEPTH_LIMIT)
         return;
@@ -155,7 +143,7 @@ static void apply(pq_arena *arena, const pq_shape *shape, const pq_value *map, i
             continue;
         }
         present |= listed ? UINT64_C(1) << (listed - shape->fields) : 0;
-        apply_field(arena, field, entries[i].value, depth);
+        apply_field(arena, field, pq_edit_member(map, i), depth);
         if (changed.entries)
             changed.entries[changed.count++] = entries[i];
     }
@@ -168,52 +156,52 @@ static void apply(pq_arena *arena, const pq_shape *shape, const pq_value *map, i
         }
     }
     if (changed.entries)
-        replace_entries(arena, map, changed.entries, changed.count);
+        pq_map_set_entries(arena, map, changed.entries, changed.count);
     if (shape->finish)
         shape->finish(arena, map);
 }
 
-void pq_shape_apply(pq_arena *arena, const pq_shape *shape, const pq_value *map)
+void pq_shape_apply(pq_arena *arena, const pq_shape *shape, pq_value *map)
 {
     apply(arena, shape, map, 0);
 }
 
-const pq_value *pq_fill(pq_arena *arena, const pq_value *map, const char *key,
-                        const pq_value *value)
+pq_value *pq_fill(pq_arena *arena, pq_value *map, const char *key, const pq_value *value)
 {
     const pq_value *member = pq_get(map, key);
 
-    if (member || !value || !pq_is(map, PQ_MAP))
-        return member;
+    if (member)
+        return pq_edit_member(map, member->slot);
+    if (!value || !pq_is(map, PQ_MAP))
+        return NULL;
     return pq_map_put(arena, map, pq_str_of(key), value);
 }
 
-const pq_value *pq_fill_text(pq_arena *arena, const pq_value *map, const char *key,
-                             const char *text)
+pq_value *pq_fill_text(pq_arena *arena, pq_value *map, const char *key, const char *text)
 {
     return pq_fill(arena, map, key, pq_string(arena, pq_str_of(text)));
 }
 
-const pq_value *pq_fill_int(pq_arena *arena, const pq_value *map, const char *key, int64_t number)
+pq_value *pq_fill_int(pq_arena *arena, pq_value *map, const char *key, int64_t number)
 {
     return pq_fill(arena, map, key, pq_int(arena, number));
 }
 
-const pq_value *pq_fill_map(pq_arena *arena, const pq_value *map, const char *key)
+pq_value *pq_fill_map(pq_arena *arena, pq_value *map, const char *key)
 {
     return pq_fill(arena, map, key, pq_map(arena, NULL, 0));
 }
 
-void pq_fill_list(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item)
+void pq_fill_list(pq_arena *arena, pq_value *map, const char *key, const pq_value *item)
 {
     if (item && !pq_get(map, key))
         pq_append(arena, map, key, item);
 }
 
-void pq_fill_from(pq_arena *arena, const pq_value *map, const char *key, const pq_value *source)
+void pq_fill_from(pq_arena *arena, pq_value *map, const char *key, const pq_value *source)
 {
     size_t more = pq_is(source, PQ_MAP) ? pq_count(source) : 0;
-    const pq_value *target = more ? pq_fill_map(arena, map, key) : NULL;
+    pq_value *target = more ? pq_fill_map(arena, map, key) : NULL;
     members changed = {0};
 
     for (size_t i = 0; pq_is(target, PQ_MAP) && i < more; i++) {
@@ -226,24 +214,24 @@ void pq_fill_from(pq_arena *arena, const pq_value *map, const char *key, const p
         changed.entries[changed.count++] = fresh_entry(arena, pq_text(entry->key), entry->value);
     }
     if (changed.entries)
-        replace_entries(arena, target, changed.entries, changed.count);
+        pq_map_set_entries(arena, target, changed.entries, changed.count);
 }
 
-void pq_append_all(pq_arena *arena, const pq_value *map, const char *key, const pq_values *added)
+void pq_append_all(pq_arena *arena, pq_value *map, const char *key, const pq_values *added)
 {
-    const pq_value *old = pq_get(map, key);
+    pq_value *old = pq_edit_dig(map, key);
     pq_values items = {0};
 
     if (!added->count || !pq_is(map, PQ_MAP) || (old && old->type != PQ_LIST))
         return;
     PQ_EACH_ITEM (kept, old)
-        PQ_PUSH(arena, items, *kept);
+        PQ_PUSH(arena, items, kept);
     for (size_t i = 0; i < added->count; i++)
         PQ_PUSH(arena, items, added->items[i]);
     pq_map_put(arena, map, pq_str_of(key), pq_list(arena, items.items, items.count));
 }
 
-void pq_append(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item)
+void pq_append(pq_arena *arena, pq_value *map, const char *key, const pq_value *item)
 {
     pq_append_all(arena, map, key, &(pq_values){&item, 1, 1});
 }

@@ -3,7 +3,7 @@
  * document. */
 #pragma once
 
-#include "doc/value.h"
+#include "doc/edit.h"
 
 /* Every form but PQ_FORM_VERBATIM drops a null and an empty list. */
 typedef enum {
@@ -30,7 +30,7 @@ struct pq_shape {
     const pq_field *fields; /* at most 64 */
     size_t count;
     /* Adds the defaults that depend on other fields, once those have their final form. */
-    void (*finish)(pq_arena *arena, const pq_value *map);
+    void (*finish)(pq_arena *arena, pq_value *map);
     bool leaves_others; /* fields that are not listed stay as they are */
 };
 
@@ -63,34 +63,28 @@ struct pq_shape {
 
 /* Changes `map` in place. A field that the shape does not list, and all fields for a NULL shape,
  * get the form that their name has throughout the API, or else the plain one. */
-void pq_shape_apply(pq_arena *arena, const pq_shape *shape, const pq_value *map);
+void pq_shape_apply(pq_arena *arena, const pq_shape *shape, pq_value *map);
 
 /* For `finish`. Each does nothing, and gives NULL, if `map` is no map. */
 
 /* Adds a copy of `value` unless `key` is there, and returns the member. */
-const pq_value *pq_fill(pq_arena *arena, const pq_value *map, const char *key,
-                        const pq_value *value);
-const pq_value *pq_fill_text(pq_arena *arena, const pq_value *map, const char *key,
-                             const char *text);
-const pq_value *pq_fill_int(pq_arena *arena, const pq_value *map, const char *key, int64_t number);
-const pq_value *pq_fill_map(pq_arena *arena, const pq_value *map, const char *key);
+pq_value *pq_fill(pq_arena *arena, pq_value *map, const char *key, const pq_value *value);
+pq_value *pq_fill_text(pq_arena *arena, pq_value *map, const char *key, const char *text);
+pq_value *pq_fill_int(pq_arena *arena, pq_value *map, const char *key, int64_t number);
+pq_value *pq_fill_map(pq_arena *arena, pq_value *map, const char *key);
 
 /* Likewise, with a list of one scalar. */
-void pq_fill_list(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item);
+void pq_fill_list(pq_arena *arena, pq_value *map, const char *key, const pq_value *item);
 
 /* Adds the scalar members of `source` to the map at `key`, which is made if `source` has any. */
-void pq_fill_from(pq_arena *arena, const pq_value *map, const char *key, const pq_value *source);
+void pq_fill_from(pq_arena *arena, pq_value *map, const char *key, const pq_value *source);
 
 /* Append copies to the list at `key`, which is made if it is absent. */
-void pq_append_all(pq_arena *arena, const pq_value *map, const char *key, const pq_values *added);
-void pq_append(pq_arena *arena, const pq_value *map, const char *key, const pq_value *item);
+void pq_append_all(pq_arena *arena, pq_value *map, const char *key, const pq_values *added);
+void pq_append(pq_arena *arena, pq_value *map, const char *key, const pq_value *item);
 
+/* Loops over the items of a list that is being edited. Any other value has none. */
 #define PQ_EACH_ITEM(item, list)                                                                   \
-    for (const pq_value *const *(item) = pq_items(list), *const *item##_end = pq_items_end(list);  \
-         (item) != item##_end; (item)++)
-
-static inline const pq_value *const *pq_items_end(const pq_value *list)
-{
-    return pq_is(list, PQ_LIST) && pq_count(list) ? pq_items(list) + pq_count(list)
-                                                  : pq_items(list);
-}
+    for (pq_value *item##_list = (list),                                                           \
+                  *(item) = pq_is(item##_list, PQ_LIST) ? pq_edit_member(item##_list, 0) : NULL;   \
+         (item); (item) = pq_edit_member(item##_list, (item)->slot + 1))

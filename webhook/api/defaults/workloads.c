@@ -5,16 +5,16 @@
 #define REVISIONS PQ_INT_OR("revisionHistoryLimit", 10)
 
 /* The strategy's `rollingUpdate`, made if the type calls for one; else NULL. */
-static const pq_value *rolling_update(pq_arena *arena, const pq_value *strategy)
+static pq_value *rolling_update(pq_arena *arena, pq_value *strategy)
 {
     bool rolls = pq_is_text(pq_get(strategy, "type"), "RollingUpdate");
 
     return rolls ? pq_fill_map(arena, strategy, "rollingUpdate") : NULL;
 }
 
-static void finish_deployment_strategy(pq_arena *arena, const pq_value *strategy)
+static void finish_deployment_strategy(pq_arena *arena, pq_value *strategy)
 {
-    const pq_value *rolling = rolling_update(arena, strategy);
+    pq_value *rolling = rolling_update(arena, strategy);
 
     pq_fill_text(arena, rolling, "maxUnavailable", "25%");
     pq_fill_text(arena, rolling, "maxSurge", "25%");
@@ -39,18 +39,18 @@ const pq_shape pq_replica_set_shape = {
               PQ_STRUCT("status", &replica_status))};
 
 /* An object with no labels takes those of its template. */
-static void inherit_labels(pq_arena *arena, const pq_value *object)
+static void inherit_labels(pq_arena *arena, pq_value *object)
 {
     if (!pq_dig(object, "metadata.labels"))
-        pq_fill_from(arena, pq_get(object, "metadata"), "labels",
+        pq_fill_from(arena, pq_edit_dig(object, "metadata"), "labels",
                      pq_dig(object, "spec.template.metadata.labels"));
 }
 
-static void finish_replication_controller(pq_arena *arena, const pq_value *object)
+static void finish_replication_controller(pq_arena *arena, pq_value *object)
 {
     inherit_labels(arena, object);
     if (!pq_dig(object, "spec.selector"))
-        pq_fill_from(arena, pq_get(object, "spec"), "selector",
+        pq_fill_from(arena, pq_edit_dig(object, "spec"), "selector",
                      pq_dig(object, "spec.template.metadata.labels"));
 }
 
@@ -61,13 +61,13 @@ const pq_shape pq_replication_controller_shape = {
               PQ_STRUCT("status", &replica_status)),
     finish_replication_controller};
 
-static void finish_daemon_set(pq_arena *arena, const pq_value *object)
+static void finish_daemon_set(pq_arena *arena, pq_value *object)
 {
-    const pq_value *rolling = rolling_update(arena, pq_dig(object, "spec.updateStrategy"));
+    pq_value *rolling = rolling_update(arena, pq_edit_dig(object, "spec.updateStrategy"));
 
     pq_fill_int(arena, rolling, "maxUnavailable", 1);
     pq_fill_int(arena, rolling, "maxSurge", 0);
-    pq_fill_text(arena, pq_fill_map(arena, pq_get(object, "metadata"), "annotations"),
+    pq_fill_text(arena, pq_fill_map(arena, pq_edit_dig(object, "metadata"), "annotations"),
                  "deprecated.daemonset.template.generation", "1");
 }
 
@@ -84,13 +84,13 @@ const pq_shape pq_daemon_set_shape = {
     finish_daemon_set};
 
 /* Unlike the other kinds, one that names RollingUpdate itself gets no `rollingUpdate`. */
-static void finish_stateful_strategy(pq_arena *arena, const pq_value *strategy)
+static void finish_stateful_strategy(pq_arena *arena, pq_value *strategy)
 {
     if (!pq_get(strategy, "type")) {
         pq_fill_text(arena, strategy, "type", "RollingUpdate");
         pq_fill_map(arena, strategy, "rollingUpdate");
     }
-    pq_fill_int(arena, pq_get(strategy, "rollingUpdate"), "partition", 0);
+    pq_fill_int(arena, pq_edit_dig(strategy, "rollingUpdate"), "partition", 0);
 }
 
 static const pq_shape stateful_strategy = {PQ_FIELDS(PQ_NESTED("rollingUpdate", NULL)),
@@ -113,12 +113,12 @@ const pq_shape pq_stateful_set_shape = {PQ_FIELDS(
     PQ_STRUCT("spec", &stateful_set_spec),
     PQ_STRUCT("status", PQ_SHAPE(PQ_INT_OR("replicas", 0), PQ_INT_OR("availableReplicas", 0))))};
 
-static void generate_job_selector(pq_arena *arena, const pq_value *job)
+static void generate_job_selector(pq_arena *arena, pq_value *job)
 {
     const pq_value *name = pq_string(arena, pq_text(pq_dig(job, "metadata.name")));
     const pq_value *uid = pq_string(arena, pq_text(pq_dig(job, "metadata.uid")));
-    const pq_value *labels = pq_fill_map(arena, pq_dig(job, "spec.template.metadata"), "labels");
-    const pq_value *selector = pq_fill_map(arena, pq_get(job, "spec"), "selector");
+    pq_value *labels = pq_fill_map(arena, pq_edit_dig(job, "spec.template.metadata"), "labels");
+    pq_value *selector = pq_fill_map(arena, pq_edit_dig(job, "spec"), "selector");
 
     pq_fill(arena, labels, "job-name", name);
     pq_fill(arena, labels, "batch.kubernetes.io/job-name", name);
@@ -129,10 +129,10 @@ static void generate_job_selector(pq_arena *arena, const pq_value *job)
 }
 
 /* None of this reaches the Job inside a CronJob. */
-static void finish_job(pq_arena *arena, const pq_value *job)
+static void finish_job(pq_arena *arena, pq_value *job)
 {
-    const pq_value *spec = pq_get(job, "spec"), *failure = pq_get(spec, "podFailurePolicy");
-    const pq_value *rules = pq_get(failure, "rules");
+    pq_value *spec = pq_edit_dig(job, "spec"), *failure = pq_edit_dig(spec, "podFailurePolicy");
+    pq_value *rules = pq_edit_dig(failure, "rules");
 
     if (!pq_get(spec, "parallelism"))
         pq_fill_int(arena, spec, "completions", 1);
@@ -142,10 +142,10 @@ static void finish_job(pq_arena *arena, const pq_value *job)
     pq_fill(arena, spec, "suspend", &pq_false_value);
     pq_fill_text(arena, spec, "podReplacementPolicy", failure ? "Failed" : "TerminatingOrFailed");
     PQ_EACH_ITEM (rule, rules) {
-        const pq_value *conditions = pq_get(*rule, "onPodConditions");
+        pq_value *conditions = pq_edit_dig(rule, "onPodConditions");
 
         PQ_EACH_ITEM (condition, conditions)
-            pq_fill_text(arena, *condition, "status", "True");
+            pq_fill_text(arena, condition, "status", "True");
     }
     if (!pq_is_true(pq_fill(arena, spec, "manualSelector", &pq_false_value)))
         generate_job_selector(arena, job);

@@ -75,7 +75,7 @@ static const pq_value *to_int(cel_run *run, const pq_value *const args[])
         return cel_int(run, value->integer);
     if (value->type == PQ_DOUBLE && fabs(value->real) < 0x1p63)
         return cel_int(run, (int64_t)value->real);
-    if (value->type == PQ_STRING && cel_parse_int(value->string, &number))
+    if (value->type == PQ_STRING && pq_parse_int(value->string, &number))
         return cel_int(run, number);
     return cannot_convert(run, value, "int");
 }
@@ -90,7 +90,7 @@ static const pq_value *to_uint(cel_run *run, const pq_value *const args[])
         return cel_uint(run, value->natural);
     if (value->type == PQ_DOUBLE && value->real >= 0 && value->real < 0x1p64)
         return cel_uint(run, (uint64_t)value->real);
-    if (value->type == PQ_STRING && cel_parse_uint(value->string, &number))
+    if (value->type == PQ_STRING && pq_parse_uint(value->string, &number))
         return cel_uint(run, number);
     return cannot_convert(run, value, "uint");
 }
@@ -101,7 +101,7 @@ static bool parse_double(pq_arena *arena, pq_str text, double *number)
 {
     text = pq_str_lower(arena, text);
     bool hex = strstr(text.ptr, "0x") != NULL;
-    const char *digits = hex ? CEL_DIGITS "abcdefx" : CEL_DIGITS;
+    const char *digits = hex ? PQ_DIGITS "abcdefx" : PQ_DIGITS;
     pq_buf bare = {.arena = arena};
     for (size_t i = 0; i < text.len; i++) {
         if (text.ptr[i] != '_')

@@ -4,15 +4,14 @@
 
 cel_decimal cel_decimal_of(pq_str digits, int64_t exponent, bool negative)
 {
-    cel_text_span(&digits, "0");
+    pq_str_span(&digits, "0");
     return (cel_decimal){digits, exponent, negative && digits.len > 0};
 }
 
 /* Place 0 is the last digit. */
-static int digit_at(cel_decimal number, size_t location)
+static int digit_at(cel_decimal number, size_t place)
 {
-    return location < number.digits.len ? number.digits.ptr[number.digits.len - 1 - location] - '0'
-                                        : 0;
+    return place < number.digits.len ? number.digits.ptr[number.digits.len - 1 - place] - '0' : 0;
 }
 
 static int compare_magnitudes(cel_decimal a, cel_decimal b)
@@ -46,10 +45,10 @@ cel_decimal cel_decimal_add(pq_arena *arena, cel_decimal a, cel_decimal b)
     int sign = a.negative == b.negative ? 1 : -1, carry = 0;
     size_t len = large.digits.len + 1;
     char *digits = pq_arena_alloc(arena, len);
-    for (size_t location = 0; location < len; location++) {
-        int sum = digit_at(large, location) + sign * digit_at(small, location) + carry;
+    for (size_t place = 0; place < len; place++) {
+        int sum = digit_at(large, place) + sign * digit_at(small, place) + carry;
         carry = (sum > 9) - (sum < 0);
-        digits[len - 1 - location] = (char)('0' + sum - 10 * carry);
+        digits[len - 1 - place] = (char)('0' + sum - 10 * carry);
     }
     return cel_decimal_of((pq_str){digits, len}, a.exponent, large.negative);
 }
@@ -68,7 +67,7 @@ cel_decimal cel_decimal_rescale(pq_arena *arena, cel_decimal number, int64_t exp
     }
     size_t lost = (size_t)(exponent - number.exponent), kept = lost < old.len ? old.len - lost : 0;
     cel_decimal cut = cel_decimal_of(pq_str_slice(old, 0, kept), exponent, number.negative);
-    if (cel_text_only(pq_str_slice(old, kept, old.len), "0"))
+    if (pq_str_only(pq_str_slice(old, kept, old.len), "0"))
         return cut;
     return cel_decimal_add(arena, cut, cel_decimal_of(PQ_STR("1"), exponent, number.negative));
 }
@@ -78,9 +77,9 @@ cel_decimal cel_decimal_shift(pq_arena *arena, cel_decimal number, unsigned bits
     size_t len = number.digits.len + 19;
     char *digits = pq_arena_alloc(arena, len);
     uint64_t carry = 0;
-    for (size_t location = 0; location < len; location++) {
-        carry += (uint64_t)digit_at(number, location) << bits;
-        digits[len - 1 - location] = (char)('0' + carry % 10);
+    for (size_t place = 0; place < len; place++) {
+        carry += (uint64_t)digit_at(number, place) << bits;
+        digits[len - 1 - place] = (char)('0' + carry % 10);
         carry /= 10;
     }
     return cel_decimal_of((pq_str){digits, len}, number.exponent, number.negative);
@@ -89,7 +88,7 @@ cel_decimal cel_decimal_shift(pq_arena *arena, cel_decimal number, unsigned bits
 bool cel_decimal_unscaled(cel_decimal number, int64_t *value)
 {
     uint64_t magnitude = 0;
-    if (number.digits.len > 0 && !cel_parse_uint(number.digits, &magnitude))
+    if (number.digits.len > 0 && !pq_parse_uint(number.digits, &magnitude))
         return false;
     *value = (int64_t)(number.negative ? 0 - magnitude : magnitude);
     return magnitude <= (uint64_t)INT64_MAX + number.negative;

@@ -132,7 +132,7 @@ static void base64(report *found, pq_str text)
 
 static void date(report *found, pq_str text)
 {
-    complain_unless(found, cel_is_date(text), "invalid date");
+    complain_unless(found, pq_date_parse(text, &(int64_t){0}), "invalid date");
 }
 
 /* The API server takes any character as the decimal point, and ignores all from a second T on. */
@@ -142,7 +142,8 @@ static void date_time(report *found, pq_str text)
     pq_str_cut(pq_str_lower(found->run->arena, text), 't', &day, &time);
     pq_str_cut(time, 't', &time, &ignored);
     const char *pattern = WHOLE("([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(.\\d+)?(z|[+-]\\d\\d:\\d\\d)");
-    complain_unless(found, cel_is_date(day) && matches(found, time, pattern), "invalid datetime");
+    complain_unless(found, pq_date_parse(day, &(int64_t){0}) && matches(found, time, pattern),
+                    "invalid datetime");
 }
 
 #define EACH_FORMAT(X)                                                                             \

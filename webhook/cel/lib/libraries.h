@@ -37,9 +37,6 @@ const pq_value *cel_duration(cel_run *run, int64_t nanos);
 /* Adds a timestamp or a duration as string() writes it. */
 void cel_add_time(pq_buf *out, const pq_value *value);
 
-/* Whether the text is a day that exists, written as 2006-01-02. */
-bool cel_is_date(pq_str text);
-
 /* printf.c: how many values the format takes. */
 size_t cel_printf_clause_count(pq_str format);
 

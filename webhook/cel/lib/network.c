@@ -75,7 +75,7 @@ static bool parse_cidr(pq_str text, network *range)
     pq_str address, digits;
     uint64_t prefix = 0;
     if (text.len > 64 || !pq_str_cut(text, '/', &address, &digits) || !parse_ip(address, range) ||
-        !cel_parse_uint(digits, &prefix) || prefix > range->prefix)
+        !pq_parse_uint(digits, &prefix) || prefix > range->prefix)
         return false;
     range->prefix = (unsigned)prefix;
     return digits.len == 1 || digits.ptr[0] != '0';

@@ -209,8 +209,7 @@ static const pq_value *add_real(cel_run *run, pq_buf *out, const pq_value *value
 static const pq_value *add_clause(cel_run *run, pq_buf *out, pq_str *format, const pq_value *value)
 {
     uint64_t precision = DEFAULT_PRECISION;
-    if (cel_text_skip(format, ".") &&
-        !cel_parse_uint(cel_text_span(format, CEL_DIGITS), &precision))
+    if (pq_str_skip(format, ".") && !pq_parse_uint(pq_str_span(format, PQ_DIGITS), &precision))
         return cel_fail(run, "a precision needs digits, as in %%.2f");
     if (precision > PRECISION_LIMIT)
         return cel_fail(run, "the precision is over the limit of %d", PRECISION_LIMIT);
@@ -246,7 +245,7 @@ static const pq_value *interpolate(cel_run *run, const pq_value *const args[])
         if (!cel_charge(run, CLAUSE_COST + before.len / 8))
             return cel_over_budget(run);
         pq_buf_add(&out, before);
-        if (more && cel_text_skip(&rest, "%"))
+        if (more && pq_str_skip(&rest, "%"))
             pq_buf_add_byte(&out, '%');
         else if (more && used == pq_count(args[1]))
             error = cel_fail(run, "the format takes more than %zu values", used);
@@ -260,7 +259,7 @@ size_t cel_printf_clause_count(pq_str format)
 {
     size_t count = 0;
     for (pq_str before; pq_str_cut(format, '%', &before, &format);)
-        count += !cel_text_skip(&format, "%");
+        count += !pq_str_skip(&format, "%");
     return count;
 }
 

@@ -1,6 +1,7 @@
 /* Resource quantities such as 500m and 1.5Gi.
  * Kubernetes keeps a quantity as a scaled int64 where that is easy, and otherwise as a big decimal.
  * isInteger() answers by that form, not by the value, so the form is tracked here too. */
+#include "api/quantity.h"
 #include "cel/lib/decimal.h"
 #include "cel/lib/libraries.h"
 #include "cel/lib/text.h"
@@ -17,36 +18,7 @@ typedef struct {
     pq_str text; /* as written; empty for a computed one */
 } quantity;
 
-typedef struct {
-    pq_str whole, fraction;
-    bool negative, has_digits;
-    unsigned bits;    /* of a binary suffix */
-    int64_t exponent; /* of a decimal one */
-} notation;
-
-static bool read_suffix(pq_str suffix, notation *out)
-{
-    static const char decimal[] = "num kMGTPE", binary[] = "KMGTPE";
-    if (suffix.len == 0)
-        return true;
-    const char *location = memchr(decimal, suffix.ptr[0], sizeof(decimal) - 1);
-    if (suffix.len == 1 && location && *location != ' ') {
-        out->exponent = NANO + 3 * (location - decimal);
-        return true;
-    }
-    location = memchr(binary, suffix.ptr[0], sizeof(binary) - 1);
-    if (suffix.len == 2 && location && suffix.ptr[1] == 'i') {
-        out->bits = 10 * (unsigned)(location - binary + 1);
-        return true;
-    }
-    if (!(cel_text_skip(&suffix, "e") || cel_text_skip(&suffix, "E")) ||
-        !cel_parse_int(suffix, &out->exponent))
-        return false;
-    out->exponent = (int32_t)out->exponent;
-    return true;
-}
-
-static bool is_small(const notation *n)
+static bool is_small(const pq_quantity_notation *n)
 {
     size_t whole = n->whole.len > 0 ? n->whole.len : 1;
     if (n->bits > 0)
@@ -55,17 +27,9 @@ static bool is_small(const notation *n)
 }
 
 /* The number may be left out, as in "Mi", but only where the result is small. */
-static bool read_notation(pq_str text, notation *out)
+static bool read_notation(pq_str text, pq_quantity_notation *out)
 {
-    if (text.len == 0)
-        return false;
-    out->negative = !cel_text_skip(&text, "+") && cel_text_skip(&text, "-");
-    size_t zeros = cel_text_span(&text, "0").len;
-    out->whole = cel_text_span(&text, CEL_DIGITS);
-    if (cel_text_skip(&text, "."))
-        out->fraction = cel_text_span(&text, CEL_DIGITS);
-    out->has_digits = zeros + out->whole.len + out->fraction.len > 0;
-    return read_suffix(text, out) && (out->has_digits || is_small(out));
+    return pq_quantity_split(text, out) && (out->has_digits || is_small(out));
 }
 
 static bool quantities_equal(const void *a, const void *b)
@@ -111,13 +75,13 @@ static const pq_value *is_quantity(cel_run *run, const pq_value *const args[])
 {
     if (!cel_charge(run, 4 + args[0]->string.len))
         return cel_over_budget(run);
-    return pq_bool(read_notation(args[0]->string, &(notation){0}));
+    return pq_bool(read_notation(args[0]->string, &(pq_quantity_notation){0}));
 }
 
 static const pq_value *to_quantity(cel_run *run, const pq_value *const args[])
 {
     static const cel_decimal largest = {{"9223372036854775807", 19}, 0, false};
-    notation n = {0};
+    pq_quantity_notation n = {0};
     if (!cel_charge(run, 10 + args[0]->string.len))
         return cel_over_budget(run);
     if (!read_notation(args[0]->string, &n))
@@ -232,7 +196,7 @@ static const pq_value *combine(cel_run *run, const pq_value *const args[], bool 
     quantity other = {0};
     if (args[1]->type == PQ_INT) {
         pq_str digits = cel_to_string(run, args[1])->string;
-        bool negative = cel_text_skip(&digits, "-");
+        bool negative = pq_str_skip(&digits, "-");
         other.value = cel_decimal_of(digits, 0, negative);
     } else if (cel_data_of(args[1], &quantity_type)) {
         other = *quantity_of(args[1]);

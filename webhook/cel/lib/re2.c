@@ -40,7 +40,7 @@ static bool refuse(reader *r, const char *problem)
 
 static bool skip(reader *r, const char *text)
 {
-    return cel_text_skip(&r->rest, text);
+    return pq_str_skip(&r->rest, text);
 }
 
 static int peek(const reader *r, size_t ahead)
@@ -142,7 +142,7 @@ static bool read_property(reader *r, bool negated, bool fold, bool in_class)
     negated ^= braced && skip(r, "^");
     pq_str name = pq_str_slice(r->rest, 0, 1);
     if (braced)
-        name = cel_text_span(&r->rest, CEL_LETTERS "_- ");
+        name = pq_str_span(&r->rest, PQ_LETTERS "_- ");
     else
         r->rest = pq_str_slice(r->rest, 1, r->rest.len);
     bool is_ascii = pq_str_equal_fold(name, PQ_STR("ASCII"));
@@ -204,7 +204,7 @@ static bool read_posix_class(reader *r, size_t length)
                                         "digit", "graph", "lower", "print", "punct",
                                         "space", "upper", "word",  "xdigit"};
     pq_str name = pq_str_slice(r->rest, 2, length - 2);
-    bool negated = cel_text_skip(&name, "^");
+    bool negated = pq_str_skip(&name, "^");
     r->rest = pq_str_slice(r->rest, length, r->rest.len);
     for (size_t i = 0; i < PQ_COUNT(names); i++) {
         if (pq_str_is(name, names[i])) {
@@ -267,10 +267,10 @@ static bool read_group_body(reader *r, bool fold, atom *group)
 /* Reads the "i-s" of (?i-s) or (?i-s:...), and writes it after "(?". */
 static bool read_flags(reader *r, bool *fold)
 {
-    pq_str on = cel_text_span(&r->rest, "imsU"), off = {0};
+    pq_str on = pq_str_span(&r->rest, "imsU"), off = {0};
     bool clears = skip(r, "-");
     if (clears)
-        off = cel_text_span(&r->rest, "imsU");
+        off = pq_str_span(&r->rest, "imsU");
     if ((clears && off.len == 0) || !is_among(peek(r, 0), ":)"))
         return refuse(r,
                       "RE2 has no look-around, and no (?...) but names and the flags i, m, s, U");
@@ -284,7 +284,7 @@ static bool read_flags(reader *r, bool *fold)
 static bool read_group(reader *r, bool *fold, atom *group)
 {
     if (!is_among(peek(r, 2), "=!") && (skip(r, "?P<") || skip(r, "?<"))) {
-        if (cel_text_span(&r->rest, CEL_LETTERS CEL_DIGITS "_").len == 0 || !skip(r, ">"))
+        if (pq_str_span(&r->rest, PQ_LETTERS PQ_DIGITS "_").len == 0 || !skip(r, ">"))
             return refuse(r, "it has an invalid group name");
     } else if (skip(r, "?")) {
         bool inner_fold = *fold;
@@ -347,8 +347,8 @@ static bool read_atom(reader *r, bool *fold, atom *last)
 
 static bool read_count(pq_str *text, uint64_t *count)
 {
-    pq_str digits = cel_text_span(text, CEL_DIGITS);
-    if (digits.len > 9 || !cel_parse_uint(digits, count))
+    pq_str digits = pq_str_span(text, PQ_DIGITS);
+    if (digits.len > 9 || !pq_parse_uint(digits, count))
         *count = MOST_REPEATS + 1;
     return digits.len == 1 || (digits.len > 1 && digits.ptr[0] != '0');
 }
@@ -363,12 +363,12 @@ static bool read_bounds(reader *r, uint64_t *least, uint64_t *most)
         return true;
     }
     pq_str text = r->rest;
-    if (!cel_text_skip(&text, "{") || !read_count(&text, least))
+    if (!pq_str_skip(&text, "{") || !read_count(&text, least))
         return false;
     *most = *least;
-    if (cel_text_skip(&text, ",}"))
+    if (pq_str_skip(&text, ",}"))
         *most = ENDLESS;
-    else if ((cel_text_skip(&text, ",") && !read_count(&text, most)) || !cel_text_skip(&text, "}"))
+    else if ((pq_str_skip(&text, ",") && !read_count(&text, most)) || !pq_str_skip(&text, "}"))
         return false;
     r->rest = text;
     return true;

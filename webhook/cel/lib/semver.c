@@ -10,7 +10,7 @@ typedef struct {
 
 static bool read_number(pq_str digits, uint64_t *number)
 {
-    return cel_parse_uint(digits, number) && (digits.len == 1 || digits.ptr[0] != '0');
+    return pq_parse_uint(digits, number) && (digits.len == 1 || digits.ptr[0] != '0');
 }
 
 static bool are_identifiers(pq_str text, bool numbers_count)
@@ -18,9 +18,9 @@ static bool are_identifiers(pq_str text, bool numbers_count)
     pq_str part;
     for (bool more = true; more;) {
         more = pq_str_cut(text, '.', &part, &text);
-        if (part.len == 0 || !cel_text_only(part, CEL_LETTERS CEL_DIGITS "-"))
+        if (part.len == 0 || !pq_str_only(part, PQ_LETTERS PQ_DIGITS "-"))
             return false;
-        if (numbers_count && cel_text_only(part, CEL_DIGITS) && !read_number(part, &(uint64_t){0}))
+        if (numbers_count && pq_str_only(part, PQ_DIGITS) && !read_number(part, &(uint64_t){0}))
             return false;
     }
     return true;
@@ -43,18 +43,18 @@ static bool parse(pq_str text, version *out)
 static pq_str normalize(pq_arena *arena, pq_str text)
 {
     pq_buf out = {.arena = arena};
-    cel_text_skip(&text, "v");
+    pq_str_skip(&text, "v");
     bool more = true;
     for (int i = 0; i < 3; i++) {
         pq_str part = more ? text : PQ_STR("0");
         if (more && i < 2)
             more = pq_str_cut(text, '.', &part, &text);
         /* A short version may have no pre-release or build. */
-        if (!more && !cel_text_only(part, CEL_DIGITS))
+        if (!more && !pq_str_only(part, PQ_DIGITS))
             return PQ_STR("");
         pq_buf_add_text(&out, i > 0 ? "." : "");
         if (part.len > 1) {
-            cel_text_span(&part, "0");
+            pq_str_span(&part, "0");
             if (part.len == 0 || part.ptr[0] < '0' || part.ptr[0] > '9')
                 pq_buf_add_byte(&out, '0');
         }
@@ -72,7 +72,7 @@ static int order(uint64_t a, uint64_t b)
 static int compare_identifiers(pq_str a, pq_str b)
 {
     uint64_t left = 0, right = 0;
-    bool left_is_number = cel_parse_uint(a, &left), right_is_number = cel_parse_uint(b, &right);
+    bool left_is_number = pq_parse_uint(a, &left), right_is_number = pq_parse_uint(b, &right);
     if (left_is_number || right_is_number)
         return left_is_number == right_is_number ? order(left, right)
                                                  : order(right_is_number, left_is_number);

@@ -20,39 +20,12 @@ size_t cel_text_offset(pq_str text, uint64_t index)
     return index == 0 ? text.len : PQ_NOT_FOUND;
 }
 
-static void drop(pq_str *text, size_t count)
-{
-    *text = pq_str_slice(*text, count, text->len);
-}
-
 uint32_t cel_text_take(pq_str *text)
 {
     ucs4_t code = 0;
-    drop(text, (size_t)u8_mbtouc(&code, (const uint8_t *)text->ptr, text->len));
+    size_t size = (size_t)u8_mbtouc(&code, (const uint8_t *)text->ptr, text->len);
+    *text = pq_str_slice(*text, size, text->len);
     return code;
-}
-
-bool cel_text_skip(pq_str *text, const char *prefix)
-{
-    if (!pq_str_has_prefix(*text, pq_str_of(prefix)))
-        return false;
-    drop(text, strlen(prefix));
-    return true;
-}
-
-pq_str cel_text_span(pq_str *text, const char *bytes)
-{
-    pq_str run = {text->ptr, 0};
-    while (run.len < text->len && run.ptr[run.len] != '\0' && strchr(bytes, run.ptr[run.len]))
-        run.len++;
-    drop(text, run.len);
-    return run;
-}
-
-bool cel_text_only(pq_str text, const char *bytes)
-{
-    cel_text_span(&text, bytes);
-    return text.len == 0;
 }
 
 int cel_hex_value(char digit)
@@ -61,28 +34,6 @@ int cel_hex_value(char digit)
         return digit - '0';
     int lower = digit | 0x20;
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
-bool cel_parse_uint(pq_str text, uint64_t *number)
-{
-    *number = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        unsigned digit = (unsigned)(text.ptr[i] - '0');
-        if (digit > 9 || __builtin_mul_overflow(*number, 10, number) ||
-            __builtin_add_overflow(*number, digit, number))
-            return false;
-    }
-    return text.len > 0;
-}
-
-bool cel_parse_int(pq_str text, int64_t *number)
-{
-    bool negative = !cel_text_skip(&text, "+") && cel_text_skip(&text, "-");
-    uint64_t magnitude = 0;
-    if (!cel_parse_uint(text, &magnitude) || magnitude > (uint64_t)INT64_MAX + negative)
-        return false;
-    *number = (int64_t)(negative ? 0 - magnitude : magnitude);
-    return true;
 }
 
 void cel_add_double(pq_buf *out, double number, int plain_digits)

@@ -3,10 +3,8 @@
 #include "cel/lib/text.h"
 #include "cel/lib/zone.h"
 
-#include <stdlib.h>
 #include <time.h>
 
-#define SECOND ((int64_t)1000000000)
 #define FIRST_SECOND (-62135596800) /* of year 1 */
 #define LAST_SECOND 253402300799    /* of year 9999 */
 #define CALENDAR_COST 20
@@ -23,85 +21,26 @@ const pq_value *cel_duration(cel_run *run, int64_t nanos)
 /* `nanos` may be a second too large or too small. */
 static const pq_value *timestamp(cel_run *run, int64_t seconds, int64_t nanos, int32_t offset)
 {
-    int64_t carry = (nanos >= SECOND) - (nanos < 0);
+    int64_t carry = (nanos >= PQ_SECOND_NS) - (nanos < 0);
     if (seconds < FIRST_SECOND - carry || seconds > LAST_SECOND - carry)
         return cel_fail(run, "the timestamp is outside the years 1 to 9999");
     cel_charge_bytes(run, sizeof(pq_value));
     pq_value *value = pq_value_new(run->arena, PQ_TIMESTAMP);
     value->timestamp.seconds = seconds + carry;
-    value->timestamp.nanos = (int32_t)(nanos - carry * SECOND);
+    value->timestamp.nanos = (int32_t)(nanos - carry * PQ_SECOND_NS);
     value->timestamp.offset = offset;
     return value;
 }
 
-/* Reads `prefix` and then exactly `width` digits, or for width 0 one or two. */
-static bool read_field(pq_str *text, const char *prefix, size_t width, int most, int *field)
-{
-    if (!cel_text_skip(text, prefix))
-        return false;
-    pq_str digits = cel_text_span(text, CEL_DIGITS);
-    uint64_t number = 0;
-    bool fits =
-        (width > 0 ? digits.len == width : digits.len <= 2) && cel_parse_uint(digits, &number);
-    *field = (int)number;
-    return fits && *field <= most;
-}
-
-static bool read_date(pq_str *text, int64_t *seconds)
-{
-    int year = 0, month = 0, day = 0;
-    if (!read_field(text, "", 4, 9999, &year) || !read_field(text, "-", 2, 12, &month) ||
-        !read_field(text, "-", 2, 31, &day))
-        return false;
-    struct tm date = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
-    *seconds = timegm(&date);
-    return date.tm_mon == month - 1 && date.tm_mday == day;
-}
-
-bool cel_is_date(pq_str text)
-{
-    int64_t seconds = 0;
-    return read_date(&text, &seconds) && text.len == 0;
-}
-
-static bool read_fraction(pq_str *text, int64_t *nanos)
-{
-    if (!cel_text_skip(text, ".") && !cel_text_skip(text, ","))
-        return true;
-    pq_str digits = cel_text_span(text, CEL_DIGITS);
-    for (size_t i = 0; i < 9; i++)
-        *nanos = *nanos * 10 + (i < digits.len ? digits.ptr[i] - '0' : 0);
-    return digits.len > 0;
-}
-
-static bool read_offset(pq_str text, int32_t *offset)
-{
-    if (pq_str_is(text, "Z"))
-        return true;
-    bool west = pq_str_has_prefix(text, PQ_STR("-"));
-    int hours = 0, minutes = 0;
-    if (!read_field(&text, west ? "-" : "+", 2, 24, &hours) ||
-        !read_field(&text, ":", 2, 60, &minutes))
-        return false;
-    *offset = (west ? -60 : 60) * (hours * 60 + minutes);
-    return text.len == 0;
-}
-
-/* RFC 3339 as Go reads it, which also takes a one-digit hour and a decimal comma. */
 static const pq_value *parse_timestamp(cel_run *run, const pq_value *const args[])
 {
-    pq_str text = args[0]->string;
-    int64_t midnight = 0, nanos = 0;
-    int hour = 0, minute = 0, second = 0;
-    int32_t offset = 0;
-    if (!cel_charge(run, CALENDAR_COST + text.len))
+    pq_time time;
+    if (!cel_charge(run, CALENDAR_COST + args[0]->string.len))
         return cel_over_budget(run);
-    if (!read_date(&text, &midnight) || !read_field(&text, "T", 0, 23, &hour) ||
-        !read_field(&text, ":", 2, 59, &minute) || !read_field(&text, ":", 2, 59, &second) ||
-        !read_fraction(&text, &nanos) || !read_offset(text, &offset))
+    if (!pq_time_parse(args[0]->string, &time))
         return cel_fail(run, "%s is no timestamp: write one such as 2025-01-31T12:00:00Z",
                         pq_str_quote(run->arena, args[0]->string));
-    return timestamp(run, midnight + (hour * 3600 + minute * 60 + second - offset), nanos, offset);
+    return timestamp(run, time.seconds, time.nanos, time.offset);
 }
 
 static const pq_value *from_unix_time(cel_run *run, const pq_value *const args[])
@@ -109,90 +48,33 @@ static const pq_value *from_unix_time(cel_run *run, const pq_value *const args[]
     return timestamp(run, args[0]->integer, 0, 0);
 }
 
-static uint64_t read_unit(pq_str *text)
-{
-    static const struct {
-        const char *name;
-        int64_t nanos;
-    } cost[] = {{"ns", 1},       {"us", 1000},  {"\xC2\xB5s", 1000}, {"\xCE\xBCs", 1000},
-                {"ms", 1000000}, {"s", SECOND}, {"m", 60 * SECOND},  {"h", 3600 * SECOND}};
-    for (size_t i = 0; i < PQ_COUNT(cost); i++) {
-        if (cel_text_skip(text, cost[i].name))
-            return (uint64_t)cost[i].nanos;
-    }
-    return 0;
-}
-
-/* Adds one term, such as 1.5h. The fraction goes through a double, as in Go. */
-static bool read_term(pq_str *text, uint64_t *total)
-{
-    pq_str whole = cel_text_span(text, CEL_DIGITS), fraction = {0};
-    if (cel_text_skip(text, "."))
-        fraction = pq_str_slice(cel_text_span(text, CEL_DIGITS), 0, 18);
-    uint64_t unit = read_unit(text), count = 0, parts = 0, nanos = 0;
-    if (unit == 0 || whole.len + fraction.len == 0 ||
-        (whole.len > 0 && !cel_parse_uint(whole, &count)))
-        return false;
-    double scale = 1;
-    for (size_t i = 0; i < fraction.len; i++)
-        scale *= 10;
-    cel_parse_uint(fraction, &parts);
-    return !__builtin_mul_overflow(count, unit, &nanos) &&
-           !__builtin_add_overflow(*total, nanos, total) &&
-           !__builtin_add_overflow(*total, (uint64_t)((double)parts * ((double)unit / scale)),
-                                   total);
-}
-
 static const pq_value *parse_duration(cel_run *run, const pq_value *const args[])
 {
-    pq_str text = args[0]->string;
-    if (!cel_charge(run, 4 * text.len))
+    int64_t nanos = 0;
+    if (!cel_charge(run, 4 * args[0]->string.len))
         return cel_over_budget(run);
-    bool negative = !cel_text_skip(&text, "+") && cel_text_skip(&text, "-");
-    if (pq_str_is(text, "0"))
-        return cel_duration(run, 0);
-    uint64_t total = 0;
-    do {
-        if (!read_term(&text, &total) || total > (uint64_t)INT64_MAX + negative)
-            return cel_fail(run, "%s is no duration: write one such as 1h30m, of up to 292 years",
-                            pq_str_quote(run->arena, args[0]->string));
-    } while (text.len > 0);
-    return cel_duration(run, (int64_t)(negative ? 0 - total : total));
-}
-
-static void add_timestamp(pq_buf *out, const pq_value *value)
-{
-    int offset = value->timestamp.offset, nanos = value->timestamp.nanos, digits = 9;
-    struct tm date;
-    gmtime_r(&(time_t){value->timestamp.seconds + offset}, &date);
-    pq_buf_format(out, "%04d-%02d-%02dT%02d:%02d:%02d", date.tm_year + 1900, date.tm_mon + 1,
-                  date.tm_mday, date.tm_hour, date.tm_min, date.tm_sec);
-    for (; nanos > 0 && nanos % 10 == 0; nanos /= 10)
-        digits--;
-    if (nanos > 0)
-        pq_buf_format(out, ".%0*d", digits, nanos);
-    if (offset == 0)
-        pq_buf_add_byte(out, 'Z');
-    else
-        pq_buf_format(out, "%c%02d:%02d", offset < 0 ? '-' : '+', abs(offset) / 3600,
-                      abs(offset) / 60 % 60);
+    if (!pq_duration_parse(args[0]->string, &nanos))
+        return cel_fail(run, "%s is no duration: write one such as 1h30m, of up to 292 years",
+                        pq_str_quote(run->arena, args[0]->string));
+    return cel_duration(run, nanos);
 }
 
 void cel_add_time(pq_buf *out, const pq_value *value)
 {
     if (value->type == PQ_TIMESTAMP) {
-        add_timestamp(out, value);
+        pq_buf_add(out, pq_time_text(out->arena, value->timestamp));
         return;
     }
-    int64_t seconds = value->integer / SECOND, nanos = value->integer % SECOND;
+    int64_t seconds = value->integer / PQ_SECOND_NS, nanos = value->integer % PQ_SECOND_NS;
     cel_add_double(out, (double)seconds + (double)nanos / 1e9, 0);
     pq_buf_add_byte(out, 's');
 }
 
 static const pq_value *shift(cel_run *run, const pq_value *moment, int64_t nanos, int sign)
 {
-    return timestamp(run, moment->timestamp.seconds + sign * (nanos / SECOND),
-                     moment->timestamp.nanos + sign * (nanos % SECOND), moment->timestamp.offset);
+    return timestamp(run, moment->timestamp.seconds + sign * (nanos / PQ_SECOND_NS),
+                     moment->timestamp.nanos + sign * (nanos % PQ_SECOND_NS),
+                     moment->timestamp.offset);
 }
 
 static const pq_value *later(cel_run *run, const pq_value *const args[])
@@ -209,8 +91,8 @@ static const pq_value *earlier(cel_run *run, const pq_value *const args[])
 static const pq_value *between(cel_run *run, const pq_value *const args[])
 {
     int64_t nanos = 0;
-    if (__builtin_mul_overflow(args[0]->timestamp.seconds - args[1]->timestamp.seconds, SECOND,
-                               &nanos) ||
+    if (__builtin_mul_overflow(args[0]->timestamp.seconds - args[1]->timestamp.seconds,
+                               PQ_SECOND_NS, &nanos) ||
         __builtin_add_overflow(nanos, args[0]->timestamp.nanos - args[1]->timestamp.nanos, &nanos))
         return cel_fail(run, "the duration is longer than 292 years");
     return cel_duration(run, nanos);
@@ -234,7 +116,7 @@ static bool find_offset(cel_run *run, const pq_value *name, int64_t seconds, int
     int64_t hours = 0, minutes = 0;
     cel_charge_bytes(run, pq_text(name).len);
     if (pq_str_cut(pq_text(name), ':', &before, &after)) {
-        if (!cel_parse_int(before, &hours) || !cel_parse_int(after, &minutes) ||
+        if (!pq_parse_int(before, &hours) || !pq_parse_int(after, &minutes) ||
             hours != (int16_t)hours || minutes != (int16_t)minutes)
             return false;
         *offset = 60 * (hours * 60 + (before.ptr[0] == '-' ? -minutes : minutes));
@@ -264,9 +146,9 @@ typedef enum {
 
 static const pq_value *part_of(cel_run *run, const pq_value *const args[], part wanted)
 {
-    static const int64_t unit[] = {[HOURS] = 3600 * SECOND,
-                                   [MINUTES] = 60 * SECOND,
-                                   [SECONDS] = SECOND,
+    static const int64_t unit[] = {[HOURS] = 3600 * PQ_SECOND_NS,
+                                   [MINUTES] = 60 * PQ_SECOND_NS,
+                                   [SECONDS] = PQ_SECOND_NS,
                                    [MILLISECONDS] = 1000000};
     if (args[0]->type == PQ_DURATION && wanted >= HOURS)
         return cel_int(run, args[0]->integer / unit[wanted]);

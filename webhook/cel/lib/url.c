@@ -5,7 +5,7 @@
 #include <arpa/inet.h>
 #include <ctype.h>
 
-#define UNRESERVED CEL_LETTERS CEL_DIGITS "-_.~"
+#define UNRESERVED PQ_LETTERS PQ_DIGITS "-_.~"
 #define SUB_DELIMITERS "!$&'()*+,;="
 #define HOST_BYTES UNRESERVED SUB_DELIMITERS ":[]<>\"%"
 
@@ -17,7 +17,7 @@ typedef struct {
 
 static bool is_among(char byte, const char *bytes)
 {
-    return cel_text_only((pq_str){&byte, 1}, bytes);
+    return pq_str_only((pq_str){&byte, 1}, bytes);
 }
 
 /* The byte that a %XX at `at` stands for, or -1. */
@@ -54,8 +54,8 @@ static const char *unescape(pq_arena *arena, pq_str text, bool plus_is_space, pq
 static pq_str escaped_form(pq_arena *arena, pq_str text, const char *also_allowed)
 {
     pq_str rest = text;
-    while (cel_text_span(&rest, UNRESERVED SUB_DELIMITERS "/:@[]%").len +
-               cel_text_span(&rest, also_allowed).len >
+    while (pq_str_span(&rest, UNRESERVED SUB_DELIMITERS "/:@[]%").len +
+               pq_str_span(&rest, also_allowed).len >
            0)
         continue;
     if (rest.len == 0)
@@ -72,7 +72,7 @@ static pq_str escaped_form(pq_arena *arena, pq_str text, const char *also_allowe
 
 static bool is_port(pq_str text)
 {
-    return text.len == 0 || (cel_text_skip(&text, ":") && cel_text_only(text, CEL_DIGITS));
+    return text.len == 0 || (pq_str_skip(&text, ":") && pq_str_only(text, PQ_DIGITS));
 }
 
 static bool is_ipv6(pq_arena *arena, pq_str text)
@@ -129,7 +129,7 @@ static const char *read_authority(pq_arena *arena, pq_str text, url *out)
     if (problem || !out->has_user)
         return problem;
     pq_str user = pq_str_slice(text, 0, at);
-    if (!cel_text_only(user, UNRESERVED SUB_DELIMITERS ":%@"))
+    if (!pq_str_only(user, UNRESERVED SUB_DELIMITERS ":%@"))
         return "net/url: invalid userinfo";
     return unescape(arena, user, false, &out->user);
 }
@@ -137,8 +137,8 @@ static const char *read_authority(pq_arena *arena, pq_str text, url *out)
 static pq_str take_scheme(pq_arena *arena, pq_str *text)
 {
     pq_str rest = *text;
-    pq_str scheme = cel_text_span(&rest, CEL_LETTERS CEL_DIGITS "+-.");
-    if (scheme.len == 0 || !isalpha((unsigned char)scheme.ptr[0]) || !cel_text_skip(&rest, ":"))
+    pq_str scheme = pq_str_span(&rest, PQ_LETTERS PQ_DIGITS "+-.");
+    if (scheme.len == 0 || !isalpha((unsigned char)scheme.ptr[0]) || !pq_str_skip(&rest, ":"))
         return PQ_STR("");
     *text = rest;
     return pq_str_lower(arena, scheme);
@@ -161,7 +161,7 @@ static const char *read_url(pq_arena *arena, pq_str text, bool as_request, url *
         return has_scheme ? NULL : "invalid URI for request";
     }
     bool may_have_host = has_scheme || (!as_request && !pq_str_has_prefix(text, PQ_STR("///")));
-    if (may_have_host && cel_text_skip(&text, "//")) {
+    if (may_have_host && pq_str_skip(&text, "//")) {
         size_t slash = pq_str_find_byte(text, '/');
         const char *problem = read_authority(arena, pq_str_slice(text, 0, slash), out);
         if (problem)

@@ -59,15 +59,15 @@ static bool read_block(pq_str *file, size_t time_size, cel_zone *zone)
 static int64_t read_number(pq_str *rule)
 {
     int64_t number = 0;
-    pq_str digits = cel_text_span(rule, CEL_DIGITS);
-    return digits.len <= 3 && cel_parse_int(digits, &number) ? number : 0;
+    pq_str digits = pq_str_span(rule, PQ_DIGITS);
+    return digits.len <= 3 && pq_parse_int(digits, &number) ? number : 0;
 }
 
 static int64_t read_clock_time(pq_str *rule)
 {
-    bool negative = !cel_text_skip(rule, "+") && cel_text_skip(rule, "-");
+    bool negative = !pq_str_skip(rule, "+") && pq_str_skip(rule, "-");
     int64_t seconds = read_number(rule) * HOUR;
-    for (int64_t unit = 60; unit > 0 && cel_text_skip(rule, ":"); unit /= 60)
+    for (int64_t unit = 60; unit > 0 && pq_str_skip(rule, ":"); unit /= 60)
         seconds += read_number(rule) * unit;
     return negative ? -seconds : seconds;
 }
@@ -75,20 +75,20 @@ static int64_t read_clock_time(pq_str *rule)
 static void skip_abbreviation(pq_str *rule)
 {
     pq_str name;
-    if (cel_text_skip(rule, "<"))
+    if (pq_str_skip(rule, "<"))
         pq_str_cut(*rule, '>', &name, rule);
     else
-        cel_text_span(rule, CEL_LETTERS);
+        pq_str_span(rule, PQ_LETTERS);
 }
 
 static bool read_change(pq_str *rule, change *when)
 {
-    if (!cel_text_skip(rule, ",M"))
+    if (!pq_str_skip(rule, ",M"))
         return false;
     when->month = read_number(rule);
-    when->week = cel_text_skip(rule, ".") ? read_number(rule) : 0;
-    when->weekday = cel_text_skip(rule, ".") ? read_number(rule) : 0;
-    when->time = cel_text_skip(rule, "/") ? read_clock_time(rule) : 2 * HOUR;
+    when->week = pq_str_skip(rule, ".") ? read_number(rule) : 0;
+    when->weekday = pq_str_skip(rule, ".") ? read_number(rule) : 0;
+    when->time = pq_str_skip(rule, "/") ? read_clock_time(rule) : 2 * HOUR;
     return true;
 }
 
@@ -108,7 +108,7 @@ const cel_zone *cel_zone_load(pq_arena *arena, pq_str name)
 {
     /* The name may come from an object. With no dot in it, it cannot leave the folder. */
     if (name.len == 0 || name.len > 64 || name.ptr[0] == '/' ||
-        !cel_text_only(name, CEL_LETTERS CEL_DIGITS "/_+-"))
+        !pq_str_only(name, PQ_LETTERS PQ_DIGITS "/_+-"))
         return NULL;
     pq_diag ignored = {.arena = arena};
     pq_str file = {0};

@@ -1,9 +1,8 @@
 /* Resource amounts as the API server stores them: rounded up to a thousandth, in canonical form. */
 #pragma once
 
+#include "api/quantity.h"
 #include "doc/value.h"
-
-typedef enum { PQ_DECIMAL_SUFFIX, PQ_BINARY_SUFFIX, PQ_EXPONENT } pq_quantity_style;
 
 typedef struct {
     __int128 milli;
