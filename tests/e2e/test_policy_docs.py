@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,10 +37,14 @@ def test_the_worked_example_runs(tmp_path: Path) -> None:
 
 
 @pytest.mark.parametrize("name", POLICIES)
-def test_a_page_lists_the_rules_parameters_and_facts(name: str) -> None:
+def test_a_page_has_the_description_and_the_facts(name: str) -> None:
     spec = yaml.safe_load((ROOT / "policies" / name / "policy.yaml").read_text())["spec"]
     page = (ROOT / "docs/policies" / f"{name}.md").read_text()
     assert spec["description"] in page
-    assert first_column(page, "Rules") == {rule["name"] for rule in spec["validations"]}
-    assert first_column(page, "Parameters") == set(spec.get("params", {}))
     assert first_column(page, "Facts") == set(spec.get("facts", {}))
+
+
+def test_the_generated_tables_are_current() -> None:
+    command = [sys.executable, ROOT / "docs/update-policy-pages.py", "--check"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
