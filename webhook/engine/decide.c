@@ -20,7 +20,7 @@ static pq_str name_of(const pq_request *request)
     return name.len ? name : pq_text(pq_get(metadata, "generateName"));
 }
 
-static bool is_excepted(const pq_run *run, const pq_finding *finding)
+static const pq_exception *find_exception(const pq_run *run, const pq_finding *finding)
 {
     const pq_request *request = run->request;
 
@@ -30,23 +30,24 @@ static bool is_excepted(const pq_run *run, const pq_finding *finding)
             allows(&exception->namespaces, request->namespace) &&
             allows(&exception->names, name_of(request)) &&
             allows(&exception->kinds, request->kind) && allows(&exception->users, request->user) &&
-            allows(&exception->rules, finding->rule_name))
-            return true;
+            allows(&exception->rules, finding->rule_name) &&
+            allows(&exception->containers, finding->container) &&
+            allows(&exception->images, finding->image))
+            return exception;
     }
-    return false;
+    return NULL;
 }
 
 static void add_findings(pq_decision *decision, const pq_run *run)
 {
     for (size_t i = 0; i < run->violations.count; i++) {
         pq_finding finding = run->violations.items[i].finding;
-        if (is_excepted(run, &finding)) {
-            decision->verdict.excepted++;
-            continue;
-        }
+        finding.exception = find_exception(run, &finding);
         if (finding.action > run->policy->max_action)
             finding.action = run->policy->max_action;
-        PQ_PUSH(decision->arena, decision->verdict.findings, finding);
+        pq_findings *list =
+            finding.exception ? &decision->verdict.excepted : &decision->verdict.findings;
+        PQ_PUSH(decision->arena, *list, finding);
     }
 }
 
@@ -63,13 +64,15 @@ static void judge_with(pq_decision *decision, const pq_policy *policy)
     pq_run run = pq_run_new(decision, policy, decision->request);
     pq_request creation;
 
+    if (decision->context->only ? policy != decision->context->only : policy->is_off)
+        return;
     if (run.request->origin == PQ_FROM_STORE && !pq_match_covers(&policy->match, run.request)) {
         creation = as_creation(run.request);
         run.request = &creation;
     }
     if (policy->max_action == PQ_DISABLED) {
         run.why_not = "its settings disable it";
-    } else if (policy->is_kubernetes) {
+    } else if (policy->format->has_bindings) {
         pq_run_bindings(&run);
     } else {
         pq_run_rules(&run);

@@ -18,7 +18,17 @@ typedef struct {
     pq_str message, hint; /* raw text, which may hold control characters */
     pq_str reason;        /* a status reason, or empty */
     bool is_error;        /* a rule could not be evaluated, or a fact is unknown */
+    bool is_tolerated;    /* a warning that would be a denial, were the violation new */
+
+    const pq_value *fix; /* the value that `node` should have, a null to remove it, or NULL */
+    pq_str container;    /* the name of the container that holds the field, or empty */
+    pq_str image;        /* the image that it is about, else that container's, else empty */
+    bool is_about_image; /* the field is an image reference, or a part of one */
+
+    const pq_exception *exception; /* only in a verdict's `excepted`: the one that covers it */
 } pq_finding;
+
+typedef PQ_VECTOR(pq_finding) pq_findings;
 
 /* Why a policy did or did not apply. */
 typedef struct {
@@ -34,11 +44,11 @@ typedef struct {
 /* Lives in the request's arena, and borrows from the snapshot and the request. */
 typedef struct {
     bool allowed;
-    bool pending;                   /* an answer was PQ_ANSWER_PENDING; `allowed` is false */
-    PQ_VECTOR(pq_finding) findings; /* by policy name, then rule, then item */
+    bool pending;         /* an answer was PQ_ANSWER_PENDING; `allowed` is false */
+    pq_findings findings; /* by policy name, then rule, then item */
     PQ_VECTOR(pq_audit_annotation) annotations;
     PQ_VECTOR(pq_trace) traces;
-    size_t excepted; /* findings that an exception removed */
+    pq_findings excepted; /* findings that an exception removed */
 } pq_verdict;
 
 typedef struct {
@@ -46,6 +56,7 @@ typedef struct {
     const pq_resolver *resolver; /* NULL offline */
     bool applies_unbound;        /* run a ValidatingAdmissionPolicy with no binding, as Deny */
     bool traces;                 /* fill in verdict.traces, one for every policy */
+    const pq_policy *only;       /* judge with this policy alone, even if it `is_off`; or NULL */
 } pq_context;
 
 /* Always gives a verdict. If the arena runs out, it is a denial that needs none of its memory. */

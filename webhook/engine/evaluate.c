@@ -19,7 +19,7 @@ const pq_value *pq_evaluate(const pq_snapshot *snapshot, const pq_policy *policy
                             const pq_request *request, pq_str source, pq_arena *arena,
                             cel_compile_error *error)
 {
-    static const pq_policy no_policy = {.slot_count = PQ_FIXED_SLOTS};
+    static const pq_policy no_policy = {.format = &pq_own_format, .slot_count = PQ_FIXED_SLOTS};
     static const pq_request no_request = {.operation = PQ_CREATE};
     static const pq_context offline = {0};
     static const pq_value out_of_memory = {
@@ -31,7 +31,7 @@ const pq_value *pq_evaluate(const pq_snapshot *snapshot, const pq_policy *policy
     evaluation work = {pq_run_new(&decision, policy ? policy : &no_policy, decision.request)};
 
     pq_strs names = policy ? policy->slot_names : pq_fixed_slot_names(arena);
-    cel_scope scope = {names.items, names.count, pq_libraries_for(arena, false)};
+    cel_scope scope = {names.items, names.count, pq_libraries_for(arena, PQ_DIALECT_PRATIQUE)};
     work.expression.program = cel_compile(arena, source, &scope, error);
     if (!work.expression.program)
         return NULL;

@@ -37,6 +37,7 @@ static const char *read_review(pq_arena *arena, const pq_value *review, pq_reque
         .subresource = pq_text(pq_get(asked, "subResource")),
         .namespace = pq_text(pq_get(asked, "namespace")),
         .name = pq_text(pq_get(asked, "name")),
+        .is_dry_run = pq_is_true(pq_get(asked, "dryRun")),
         .user = pq_text(pq_dig(asked, "userInfo.username")),
         .groups = pq_dig(asked, "userInfo.groups"),
         .review = asked,

@@ -18,6 +18,7 @@ typedef struct {
     pq_str resource_group, resource_version, resource, subresource;
     pq_str namespace, name;
     bool namespace_guessed; /* a manifest that names none was put in "default" */
+    bool is_dry_run;
     pq_str user;
     const pq_value *groups;              /* a list of strings, or NULL */
     const pq_value *object, *old_object; /* roots; NULL when there is none */

@@ -49,6 +49,21 @@ static pq_str message_of(pq_run *run)
     return pq_str_format(run->cel.arena, "failed expression: %s", rule->expression.source.ptr);
 }
 
+static const pq_value *unwrapped(const pq_value *value)
+{
+    while (pq_is(value, PQ_OPTIONAL))
+        value = value->optional.value;
+    return value;
+}
+
+/* A fix that fails is no fix, and the finding stands. */
+static const pq_value *fix_of(pq_run *run)
+{
+    const pq_value *fix =
+        run->rule->fix.program ? unwrapped(pq_run_eval(run, run->rule->fix)) : NULL;
+    return pq_is(fix, PQ_ERROR) ? NULL : fix;
+}
+
 static void report_violation(pq_run *run, pq_action action)
 {
     const pq_rule *rule = run->rule;
@@ -70,6 +85,12 @@ static void report_violation(pq_run *run, pq_action action)
     if (root && (root == run->request->object || root == run->request->old_object)) {
         violation->finding.node = field;
         violation->finding.field = pq_path_of(arena, field);
+        violation->finding.fix = root == run->request->object && field != root ? fix_of(run) : NULL;
+        pq_locate_image(&violation->finding, field);
+    }
+    if (rule->image.program) {
+        violation->finding.image = pq_text(unwrapped(pq_run_eval(run, rule->image)));
+        violation->finding.is_about_image = true;
     }
 }
 

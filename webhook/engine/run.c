@@ -204,8 +204,8 @@ pq_violation *pq_run_report(pq_run *run, pq_action action, pq_str message)
         finding.rule_name = run->rule->name;
         finding.reason = run->rule->reason;
     }
-    if (policy->is_kubernetes && finding.reason.len == 0)
-        finding.reason = PQ_STR("Invalid");
+    if (finding.reason.len == 0)
+        finding.reason = pq_str_of(policy->format->reason);
     PQ_PUSH(run->decision->arena, run->violations, (pq_violation){finding, message});
     return &run->violations.items[run->violations.count - 1];
 }
@@ -233,6 +233,5 @@ void pq_run_report_error(pq_run *run, pq_action action, const char *what, const 
         return;
     pq_finding *finding = &pq_run_report(run, action, message)->finding;
     finding->is_error = true;
-    if (run->policy->is_kubernetes)
-        finding->reason = PQ_STR("Invalid");
+    finding->reason = pq_str_of(run->policy->format->reason);
 }

@@ -64,6 +64,9 @@ void pq_run_rules(pq_run *run);
 void pq_run_bindings(pq_run *run);
 void pq_annotate_audited_failures(pq_decision *decision);
 
+/* field.c: sets the finding's container and image from where `field` lies in the object. */
+void pq_locate_image(pq_finding *finding, const pq_value *field);
+
 /* tolerance.c */
 void pq_downgrade_uncertain(pq_run *run, size_t first);
 void pq_tolerate_existing(pq_run *run);

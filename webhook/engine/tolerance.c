@@ -13,6 +13,7 @@ static void downgrade(pq_run *run, pq_violation *violation, const char *because)
     pq_buf_format(&message, " (only a warning: %s)", because);
     finding->message = pq_buf_text(&message);
     finding->action = PQ_WARN;
+    finding->is_tolerated = because != run->uncertainty.ptr;
 }
 
 static void downgrade_all(pq_run *run, size_t first, const char *because)

@@ -1,9 +1,25 @@
 #include "policy/model.h"
 
+const pq_policy_format pq_own_format = {"Policy", PQ_DIALECT_PRATIQUE, .tolerates = true};
+const pq_policy_format pq_vap_format = {"ValidatingAdmissionPolicy", PQ_DIALECT_KUBERNETES,
+                                        .has_kubernetes_cost = true, .has_bindings = true,
+                                        .reason = "Invalid"};
+
 const char *pq_action_name(pq_action action)
 {
     static const char *const names[] = {"disabled", "audit", "warn", "deny"};
     return names[action];
+}
+
+bool pq_policy_may_deny(const pq_policy *policy)
+{
+    bool denies = false;
+
+    for (size_t i = 0; i < policy->bindings.count; i++)
+        denies |= policy->bindings.items[i].denies;
+    for (size_t i = 0; !policy->format->has_bindings && i < policy->rules.count; i++)
+        denies |= policy->rules.items[i].action == PQ_DENY;
+    return denies && policy->max_action == PQ_DENY;
 }
 
 pq_strs pq_fixed_slot_names(pq_arena *arena)
@@ -16,6 +32,7 @@ pq_strs pq_fixed_slot_names(pq_arena *arena)
         [PQ_SLOT_PARAMS] = "",
         [PQ_SLOT_AUTHORIZER] = "authorizer",
         [PQ_SLOT_REQUEST_RESOURCE] = "authorizer.requestResource",
+        [PQ_SLOT_REGISTRY] = "",
     };
     pq_strs names = {0};
 

@@ -1,4 +1,4 @@
-/* Loaded policies. Both file formats, ours and ValidatingAdmissionPolicy, become this one model.
+/* Loaded policies. Every file format becomes this one model.
  * It lives in its set's arena, and evaluation never writes to it. */
 #pragma once
 
@@ -12,6 +12,24 @@
 typedef enum { PQ_DISABLED, PQ_AUDIT, PQ_WARN, PQ_DENY } pq_action;
 
 const char *pq_action_name(pq_action action); /* "deny" */
+
+typedef enum {
+    PQ_DIALECT_PRATIQUE,   /* Kubernetes' CEL with our functions and every extension */
+    PQ_DIALECT_KUBERNETES, /* exactly what the API server compiles */
+} pq_dialect;
+
+/* What follows from the kind of document that a policy was written as. Code asks for one of these
+ * traits, and not for the kind. */
+typedef struct {
+    const char *kind; /* "Policy", for messages */
+    pq_dialect dialect;
+    bool has_kubernetes_cost; /* the API server's cost limits apply, besides our own */
+    bool has_bindings;        /* it runs once for each binding and parameter object */
+    bool tolerates;           /* findings that the stored object has too can be tolerated */
+    const char *reason;       /* the status reason of its denials; NULL for "Forbidden" */
+} pq_policy_format;
+
+extern const pq_policy_format pq_own_format, pq_vap_format;
 
 typedef struct {
     pq_strs groups, versions, resources, names; /* as written, with "*" and "pods/status" */
@@ -54,7 +72,7 @@ typedef struct {
     pq_str name; /* a ValidatingAdmissionPolicy's are "validation-1" and so on */
     pq_str description;
     pq_named_expressions loops, lets;
-    pq_expression when, expression, field, identity;
+    pq_expression when, expression, field, identity, image, fix;
     pq_expression message_expression, hint_expression, action_expression;
     pq_str message, hint;
     pq_action action;
@@ -68,11 +86,13 @@ typedef struct {
 } pq_param;
 
 typedef struct {
-    pq_strs namespaces, names, kinds, users; /* globs; an empty list allows any */
+    pq_strs namespaces, names, kinds, users, containers, images; /* globs; none allows any */
     pq_strs rules;
     pq_str reason;
     pq_location location;
-    int64_t ends; /* Unix time from which it no longer holds */
+    int64_t ends;      /* Unix time from which it no longer holds; INT64_MAX for never */
+    pq_str policy;     /* its name */
+    pq_str config_map; /* "NAMESPACE/NAME" for a team's exception; empty for one in Settings */
 } pq_exception;
 
 typedef struct {
@@ -88,8 +108,12 @@ typedef struct {
 typedef struct {
     pq_str name, description, incident;
     pq_location location;
-    bool is_kubernetes;  /* a ValidatingAdmissionPolicy */
-    bool ignores_errors; /* failurePolicy: Ignore */
+    const pq_policy_format *format;
+    pq_str group;         /* a name for --enable that optional policies share; may be empty */
+    bool is_optional;     /* off until --enable or Settings name it */
+    bool is_off;          /* optional and not named: only `compiles_all` loads such a policy */
+    bool skips_admission; /* `admission: false`: it is for check and audit only */
+    bool ignores_errors;  /* failurePolicy: Ignore */
     pq_match match;
     pq_named_expressions conditions, variables, audit_annotations;
     PQ_VECTOR(pq_rule) rules;
@@ -99,7 +123,7 @@ typedef struct {
     size_t slot_count;
     bool uses_authorizer, reads_namespace;
 
-    /* Of a ValidatingAdmissionPolicy. It has at least one binding, perhaps an implied one. */
+    /* Of a format that has bindings. There is at least one, perhaps an implied one. */
     size_t param_source; /* or PQ_NO_SOURCE */
     PQ_VECTOR(pq_binding) bindings;
 
@@ -108,11 +132,24 @@ typedef struct {
     pq_strs controller_users;
     bool tolerates_any_owner; /* not only owners of the kinds that it judges */
 
+    /* The image globs that `registryImages` gives. The policy may ask only their hosts. */
+    pq_strs registry_images;
+
     /* From Settings. */
     pq_action max_action;   /* PQ_DISABLED: the policy is never run, and has no sources */
     int64_t tolerance_ends; /* Unix time from which old violations are denied too */
     PQ_VECTOR(pq_exception) exceptions;
+    int64_t team_exception_days; /* how long a team's exception may last; 0 allows none */
+    bool fixes;                  /* its rules' fixes are applied at admission */
 } pq_policy;
+
+/* Whether any finding of the policy can be a denial, under its settings. */
+bool pq_policy_may_deny(const pq_policy *policy);
+
+/* An optional policy that is off. */
+typedef struct {
+    pq_str name, group, description;
+} pq_off_policy;
 
 typedef struct pq_policy_index pq_policy_index;
 
@@ -120,6 +157,7 @@ typedef struct {
     atomic_size_t references;
     pq_arena *arena;
     PQ_VECTOR(pq_policy) policies; /* in name order */
+    PQ_VECTOR(pq_off_policy) off;  /* in file order */
     PQ_VECTOR(pq_source) sources;
     size_t namespace_source; /* or PQ_NO_SOURCE, when no policy needs Namespaces */
     pq_values param_objects; /* objects of a paramKind that stand among the policy files */
@@ -136,8 +174,10 @@ enum {
     PQ_SLOT_PARAMS,
     PQ_SLOT_AUTHORIZER,
     PQ_SLOT_REQUEST_RESOURCE,
+    PQ_SLOT_REGISTRY,
     PQ_FIXED_SLOTS,
 };
 
-/* Their names. That of PQ_SLOT_PARAMS is empty, as only a policy with a paramKind has it. */
+/* Their names. Those of PQ_SLOT_PARAMS and PQ_SLOT_REGISTRY are empty, as only a policy with a
+ * paramKind or with registryImages has them. */
 pq_strs pq_fixed_slot_names(pq_arena *arena);

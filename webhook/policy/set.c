@@ -1,6 +1,5 @@
 #include "policy/set.h"
 
-#include "doc/documents.h"
 #include "doc/edit.h"
 #include "doc/path.h"
 #include "policy/builtin.h"
@@ -10,27 +9,15 @@
 #include <stdlib.h>
 
 #define SET_MEMORY_LIMIT (256 * PQ_MIB)
-#define OWN_VERSION "pratique/v1"
-#define KUBERNETES_GROUP "admissionregistration.k8s.io/"
-
-/* In the order of loading. */
-typedef enum { POLICY, KUBERNETES_POLICY, BINDING, SETTINGS, TEST, OTHER, MISTAKEN } document_kind;
-
-static const char *const kind_names[] = {
-    "Policy", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "Settings", "Test",
-    NULL,
-};
 
 typedef struct {
+    pq_loader loader;
     const pq_files *files;
-    pq_policy_set *set;
-    pq_arena *file_arena; /* emptied after each file, so that tests take no lasting memory */
-    pq_diag diag;         /* its arena also holds everything that only loading needs */
+    const pq_files *settings_files; /* or NULL: where Settings come from in place of `files` */
+    pq_arena *parsing;              /* emptied after each file, so that tests take no memory */
     const pq_file *current;
-    PQ_VECTOR(pq_policy_document) documents[OTHER + 1];
-    pq_drafts drafts;
-    bool fitted;
-} set_loader;
+    bool is_complete; /* memory did not run out */
+} load_job;
 
 bool pq_policy_files(pq_arena *arena, const pq_strs *paths, pq_files *files, pq_diag *diag)
 {
@@ -47,66 +34,69 @@ bool pq_policy_files(pq_arena *arena, const pq_strs *paths, pq_files *files, pq_
     return diag->errors == errors;
 }
 
-/* Whatever looks meant for us must load or fail: passing over a typo would drop a policy. */
-static document_kind classify(pq_reader *reader, const pq_value *root)
+static void collect(void *context)
 {
-    pq_arena *scratch = reader->diag->arena;
-    pq_str version = pq_str_lower(scratch, pq_text(pq_get(root, "apiVersion")));
-    pq_str kind = pq_str_lower(scratch, pq_text(pq_get(root, "kind")));
-    bool is_ours = pq_str_nearest(version, &PQ_STR(OWN_VERSION), 1).len ||
-                   pq_str_has_prefix(version, PQ_STR("pratique")) ||
-                   (!version.len && (pq_str_is(kind, "policy") || pq_str_is(kind, "settings")));
-    bool is_admission = pq_str_has_prefix(version, PQ_STR(KUBERNETES_GROUP)) ||
-                        pq_str_has_prefix(kind, PQ_STR("validatingadmission"));
+    load_job *job = context;
+    pq_reader reader = {job->loader.set->arena, &job->loader.diag, job->current->path};
 
-    if (pq_str_has_suffix(kind, PQ_STR("webhookconfiguration")) || !(is_ours || is_admission))
-        return OTHER;
-    if (pq_str_has_prefix(kind, PQ_STR("mutatingadmission"))) {
-        pq_read_fail(reader, pq_get(root, "kind"),
-                     "MutatingAdmissionPolicy is not supported, as pratique changes no object; "
-                     "apply it to the cluster instead");
-        return MISTAKEN;
-    }
-    if (!pq_read_require(reader, root, "kind") || !pq_read_require(reader, root, "apiVersion"))
-        return MISTAKEN;
-    int found = pq_read_choice(reader, root, "kind", kind_names, -1);
-    if (found < 0)
-        return MISTAKEN;
-    pq_read_choice(reader, root, "apiVersion",
-                   found == KUBERNETES_POLICY || found == BINDING
-                       ? PQ_NAMES(KUBERNETES_GROUP "v1", KUBERNETES_GROUP "v1beta1",
-                                  KUBERNETES_GROUP "v1alpha1")
-                       : PQ_NAMES(OWN_VERSION),
-                   0);
-    return found;
+    pq_collect_documents(reader, job->parsing, job->current, job->loader.documents);
 }
 
-static void collect_documents(void *context)
+static bool holds_file(const pq_policy_documents *documents, const char *path)
 {
-    set_loader *loader = context;
-    const pq_file *file = loader->current;
+    for (size_t i = 0; i < documents->count; i++)
+        if (strcmp(documents->items[i].reader.file, path) == 0)
+            return true;
+    return false;
+}
+
+static bool is_unchanged(const pq_files *before, const pq_file *file)
+{
+    for (size_t i = 0; i < before->count; i++)
+        if (strcmp(before->items[i].path, file->path) == 0)
+            return pq_str_equal(before->items[i].bytes, file->bytes);
+    return false;
+}
+
+/* Takes only the Settings of the current file. Its mistakes count only if it holds settings or did
+ * so before, because going on without those would drop their exceptions. */
+static void collect_settings(load_job *job, const pq_policy_documents *earlier)
+{
+    pq_loader *loader = &job->loader;
     pq_arena *scratch = loader->diag.arena;
-    pq_policy_document document = {{loader->set->arena, &loader->diag, file->path}};
-    pq_values parsed = {0}, roots = {0};
+    pq_diag diag = {.arena = scratch};
+    pq_policy_documents found[PQ_DOCUMENT_KINDS] = {0}, *settings = &found[PQ_DOCUMENT_SETTINGS];
 
-    if (!pq_file_decode(scratch, file->path, file->bytes, &document.text, &loader->diag))
-        return;
-    pq_documents_parse(loader->file_arena, file->path, document.text, &parsed, &loader->diag);
-    for (size_t i = 0; i < parsed.count; i++)
-        pq_documents_unwrap(loader->file_arena, parsed.items[i], &roots);
-    for (size_t i = 0; i < roots.count; i++) {
-        document_kind kind = classify(&document.reader, roots.items[i]);
-        if (kind == TEST || kind == MISTAKEN)
-            continue;
-        document.root = pq_value_copy(scratch, roots.items[i]);
-        PQ_PUSH(scratch, loader->documents[kind], document);
+    pq_collect_documents((pq_reader){loader->set->arena, &diag, job->current->path}, scratch,
+                         job->current, found);
+    if (settings->count || holds_file(earlier, job->current->path))
+        pq_diag_append(&loader->diag, &diag);
+    else if (!is_unchanged(job->files, job->current))
+        PQ_PUSH(scratch, loader->left_out, *job->current);
+    for (size_t i = 0; i < settings->count; i++) {
+        settings->items[i].reader.diag = &loader->diag;
+        PQ_PUSH(scratch, loader->documents[PQ_DOCUMENT_SETTINGS], settings->items[i]);
     }
 }
 
-static void add_draft(set_loader *loader, pq_policy_document *document, void (*load)(pq_draft *))
+static void replace_settings(load_job *job)
 {
-    pq_draft *draft = PQ_NEW(loader->diag.arena, pq_draft);
+    pq_policy_documents earlier = job->loader.documents[PQ_DOCUMENT_SETTINGS];
 
+    job->loader.documents[PQ_DOCUMENT_SETTINGS] = (pq_policy_documents){0};
+    for (size_t i = 0; i < job->settings_files->count; i++) {
+        job->current = &job->settings_files->items[i];
+        collect_settings(job, &earlier);
+    }
+}
+
+static void add_draft(pq_loader *loader, pq_policy_document *document, void (*load)(pq_draft *))
+{
+    pq_str only = loader->options->only;
+    if (only.len && !pq_str_equal(pq_text(pq_dig(document->root, "metadata.name")), only))
+        return;
+
+    pq_draft *draft = PQ_NEW(loader->diag.arena, pq_draft);
     draft->document = document;
     load(draft);
     const pq_draft *twin = pq_draft_named(&loader->drafts, draft->policy.name);
@@ -119,7 +109,7 @@ static void add_draft(set_loader *loader, pq_policy_document *document, void (*l
 }
 
 /* Libraries of Kubernetes policies keep their parameters, and other things, beside them. */
-static void load_other(set_loader *loader, const pq_policy_document *document)
+static void load_other(pq_loader *loader, const pq_policy_document *document)
 {
     pq_str kind = pq_text(pq_get(document->root, "kind")), group, version;
     pq_policy_set *set = loader->set;
@@ -144,13 +134,20 @@ static int by_name(const void *a, const void *b)
                           (*(pq_draft *const *)b)->policy.name);
 }
 
-static void finish(pq_policy_set *set, pq_drafts *drafts)
+static void finish(pq_loader *loader)
 {
-    qsort(drafts->items, drafts->count, sizeof *drafts->items, by_name);
+    pq_policy_set *set = loader->set;
+    pq_drafts *drafts = &loader->drafts;
+
+    if (drafts->count)
+        qsort(drafts->items, drafts->count, sizeof *drafts->items, by_name);
     for (size_t i = 0; i < drafts->count; i++) {
         pq_policy *policy = &drafts->items[i]->policy;
-        if (policy->is_kubernetes && policy->bindings.count == 0)
+        if (policy->format->has_bindings && policy->bindings.count == 0)
             PQ_PUSH(set->arena, policy->bindings, (pq_binding){.denies = true, .implied = true});
+        policy->is_off =
+            policy->is_optional && !pq_is_turned_on(loader, policy->name, policy->group);
+        pq_finish_settings(loader, drafts->items[i]);
         pq_finish_params(drafts->items[i]);
         pq_add_sources(set, drafts->items[i]);
         PQ_PUSH(set->arena, set->policies, *policy);
@@ -159,63 +156,97 @@ static void finish(pq_policy_set *set, pq_drafts *drafts)
     set->index = pq_policy_index_new(set->arena, set);
 }
 
+static void load_document(pq_loader *loader, pq_document_kind kind, pq_policy_document *document)
+{
+    switch (kind) {
+    case PQ_DOCUMENT_POLICY:
+        add_draft(loader, document, pq_load_policy);
+        break;
+    case PQ_DOCUMENT_VAP:
+        add_draft(loader, document, pq_load_kubernetes_policy);
+        break;
+    case PQ_DOCUMENT_BINDING:
+        pq_load_binding(document, &loader->drafts);
+        break;
+    case PQ_DOCUMENT_SETTINGS:
+        pq_load_settings(loader, document);
+        break;
+    default:
+        load_other(loader, document);
+    }
+}
+
 static void load_set(void *context)
 {
-    set_loader *loader = context;
+    load_job *job = context;
+    pq_loader *loader = &job->loader;
 
-    for (size_t i = 0; i < loader->files->count; i++) {
-        loader->current = &loader->files->items[i];
-        if (!pq_arena_guard(loader->file_arena, collect_documents, loader))
+    for (size_t i = 0; i < job->files->count; i++) {
+        job->current = &job->files->items[i];
+        if (!pq_arena_guard(job->parsing, collect, job))
             return;
-        pq_arena_reset(loader->file_arena);
+        pq_arena_reset(job->parsing);
     }
-    loader->current = NULL;
-    for (size_t i = 0; i < loader->documents[POLICY].count; i++)
-        add_draft(loader, &loader->documents[POLICY].items[i], pq_load_policy);
-    for (size_t i = 0; i < loader->documents[KUBERNETES_POLICY].count; i++)
-        add_draft(loader, &loader->documents[KUBERNETES_POLICY].items[i],
-                  pq_load_kubernetes_policy);
-    for (size_t i = 0; i < loader->documents[BINDING].count; i++)
-        pq_load_binding(&loader->documents[BINDING].items[i], &loader->drafts);
-    for (size_t i = 0; i < loader->documents[SETTINGS].count; i++)
-        pq_load_settings(&loader->documents[SETTINGS].items[i], &loader->drafts);
-    for (size_t i = 0; i < loader->documents[OTHER].count; i++)
-        load_other(loader, &loader->documents[OTHER].items[i]);
+    if (job->settings_files)
+        replace_settings(job);
+    job->current = NULL;
 
+    pq_select_policies(loader);
+    for (pq_document_kind kind = 0; kind < PQ_DOCUMENT_KINDS; kind++)
+        for (size_t i = 0; i < loader->documents[kind].count; i++)
+            load_document(loader, kind, &loader->documents[kind].items[i]);
     if (loader->diag.errors == 0 && loader->drafts.count == 0)
-        pq_diag_fail(&loader->diag, (pq_location){0},
-                     "no policy was found; name a file that holds one, or add --policies @builtin");
+        pq_diag_fail(&loader->diag, (pq_location){0}, "%s",
+                     loader->set->off.count
+                         ? "every policy is optional and off; turn one on with --enable"
+                         : "no policy was found; name a file that holds one, or add --policies "
+                           "@builtin");
     if (loader->diag.errors == 0)
-        finish(loader->set, &loader->drafts);
-    loader->fitted = true;
+        finish(loader);
+    job->is_complete = true;
 }
 
 static void load_guarded(void *context)
 {
-    set_loader *loader = context;
-    pq_arena_guard(loader->set->arena, load_set, loader);
+    load_job *job = context;
+    pq_arena_guard(job->loader.set->arena, load_set, job);
 }
 
-pq_policy_set *pq_policy_set_load(const pq_files *files, pq_diag *diag)
+static pq_policy_set *load(load_job job, const pq_load_options *options, pq_diag *diag)
 {
+    static const pq_load_options no_options;
     pq_policy_set *set = pq_alloc(sizeof *set);
-    set_loader loader = {
-        files, set, pq_arena_new(SET_MEMORY_LIMIT), {.arena = pq_arena_new(SET_MEMORY_LIMIT)}};
+    pq_arena *scratch = pq_arena_new(SET_MEMORY_LIMIT);
 
     atomic_init(&set->references, 1);
     set->arena = pq_arena_new(SET_MEMORY_LIMIT);
-    pq_arena_guard(loader.diag.arena, load_guarded, &loader);
-    pq_diag_append(diag, &loader.diag);
-    if (!loader.fitted)
-        pq_diag_fail(diag, (pq_location){loader.current ? loader.current->path : NULL},
+    job.parsing = pq_arena_new(SET_MEMORY_LIMIT);
+    job.loader = (pq_loader){
+        options ? options : &no_options, set, {.arena = scratch}, .default_action = PQ_DENY};
+    pq_arena_guard(scratch, load_guarded, &job);
+    pq_diag_append(diag, &job.loader.diag);
+    if (!job.is_complete)
+        pq_diag_fail(diag, (pq_location){job.current ? job.current->path : NULL},
                      "out of memory, or past the limit of %zu MiB for policies",
                      SET_MEMORY_LIMIT / PQ_MIB);
-    pq_arena_free(loader.file_arena);
-    pq_arena_free(loader.diag.arena);
-    if (loader.fitted && loader.diag.errors == 0)
+    pq_arena_free(job.parsing);
+    pq_arena_free(scratch);
+    if (job.is_complete && job.loader.diag.errors == 0)
         return set;
     pq_policy_set_release(set);
     return NULL;
+}
+
+pq_policy_set *pq_policy_set_load(const pq_files *files, const pq_load_options *options,
+                                  pq_diag *diag)
+{
+    return load((load_job){.files = files}, options, diag);
+}
+
+pq_policy_set *pq_policy_set_load_settings(const pq_files *last_good, const pq_files *now,
+                                           const pq_load_options *options, pq_diag *diag)
+{
+    return load((load_job){.files = last_good, .settings_files = now}, options, diag);
 }
 
 pq_policy_set *pq_policy_set_retain(pq_policy_set *set)

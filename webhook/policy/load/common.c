@@ -43,12 +43,13 @@ pq_str pq_load_object_name(pq_policy_document *document)
 }
 
 /* Returns the policy's `spec`, or NULL. */
-const pq_value *pq_load_header(pq_draft *draft)
+const pq_value *pq_load_header(pq_draft *draft, const pq_policy_format *format)
 {
     pq_reader *reader = &draft->document->reader;
     const pq_value *root = draft->document->root;
     pq_policy *policy = &draft->policy;
 
+    policy->format = format;
     policy->slot_names = pq_fixed_slot_names(reader->arena);
     policy->slot_count = PQ_FIXED_SLOTS;
     policy->name = pq_load_object_name(draft->document);
@@ -56,14 +57,17 @@ const pq_value *pq_load_header(pq_draft *draft)
         pq_location_of(pq_str_copy(reader->arena, pq_str_of(reader->file)).ptr, root);
     policy->param_source = PQ_NO_SOURCE;
     policy->max_action = PQ_DENY;
-    policy->tolerance_ends = INT64_MAX;
+    policy->tolerance_ends = format->tolerates ? INT64_MAX : INT64_MIN;
 
     pq_read_require(reader, root, "spec");
     const pq_value *spec = pq_read_field(reader, root, "spec", PQ_MAP);
     policy->ignores_errors =
         pq_read_choice(reader, spec, "failurePolicy", PQ_NAMES("Fail", "Ignore"), 0);
     if (pq_read_require(reader, spec, "matchConstraints"))
-        pq_load_match(reader, pq_get(spec, "matchConstraints"), true, &policy->match);
+        pq_load_match(reader, pq_get(spec, "matchConstraints"),
+                      PQ_MATCH_NEEDS_RULES |
+                          (format == &pq_own_format ? PQ_MATCH_KNOWS_WORKLOADS : 0),
+                      &policy->match);
     return spec;
 }
 

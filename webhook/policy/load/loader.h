@@ -2,7 +2,17 @@
 #pragma once
 
 #include "doc/reader.h"
-#include "policy/model.h"
+#include "policy/set.h"
+
+/* In the order of loading. */
+typedef enum {
+    PQ_DOCUMENT_POLICY,
+    PQ_DOCUMENT_VAP,
+    PQ_DOCUMENT_BINDING,
+    PQ_DOCUMENT_SETTINGS,
+    PQ_DOCUMENT_OTHER,
+    PQ_DOCUMENT_KINDS,
+} pq_document_kind;
 
 /* One document of a policy file. Its reader copies into the set's arena. */
 typedef struct {
@@ -11,6 +21,8 @@ typedef struct {
     const pq_value *root;
 } pq_policy_document;
 
+typedef PQ_VECTOR(pq_policy_document) pq_policy_documents;
+
 /* A policy while it is loaded, with what is needed only until its settings are known. */
 typedef struct {
     pq_policy policy;
@@ -18,18 +30,48 @@ typedef struct {
     PQ_VECTOR(pq_source) fact_sources; /* beside policy.facts */
     pq_source param_kind;              /* its kind is empty if there is none */
     const pq_value *param_constraints;
-    pq_str extra_resources; /* a parameter's name */
+    pq_expression *param_problems; /* beside policy.params */
+    pq_str extra_resources;        /* a parameter's name */
+    pq_expression registry_images;
+    bool has_action;        /* its settings name one, so defaultAction does not apply */
+    pq_selector namespaces; /* from its settings */
 } pq_draft;
 
 typedef PQ_VECTOR(pq_draft *) pq_drafts;
 
+/* One load, from files to a set. */
+typedef struct {
+    const pq_load_options *options;
+    pq_policy_set *set;
+    pq_diag diag; /* its arena also holds everything that only loading needs */
+    pq_policy_documents documents[PQ_DOCUMENT_KINDS];
+    pq_drafts drafts;
+    pq_action default_action;
+    /* In pq_policy_set_load_settings: the edited files that are left out. Settings may name a
+     * policy or a parameter that only these define. */
+    pq_files left_out;
+} pq_loader;
+
 pq_draft *pq_draft_named(const pq_drafts *drafts, pq_str name);
 pq_strs pq_draft_names(pq_arena *arena, const pq_drafts *drafts);
 
-/* common.c: the parts that both kinds of policy have. */
+/* documents.c: parses a file in `parsing`, and appends a copy of each document to its kind's list.
+ */
+void pq_collect_documents(pq_reader reader, pq_arena *parsing, const pq_file *file,
+                          pq_policy_documents documents[PQ_DOCUMENT_KINDS]);
+
+/* optional.c: removes the Policy documents that are off or replaced, before any is compiled. */
+void pq_select_policies(pq_loader *loader);
+bool pq_is_turned_on(const pq_loader *loader, pq_str name, pq_str group);
+
+/* Reports that the string `name` is none of `known`, or that it is a built-in policy that is not
+ * loaded. */
+void pq_report_unknown_policy(pq_reader *reader, const pq_value *name, const pq_strs *known);
+
+/* common.c: the parts that every format has. */
 pq_str pq_load_name(pq_reader *reader, const pq_value *map, const char *key);
 pq_str pq_load_object_name(pq_policy_document *document);
-const pq_value *pq_load_header(pq_draft *draft);
+const pq_value *pq_load_header(pq_draft *draft, const pq_policy_format *format);
 void pq_load_conditions(pq_draft *draft, const pq_value *spec);
 void pq_load_variables(pq_draft *draft, const pq_value *spec);
 
@@ -39,9 +81,10 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
                                  pq_type result);
 
 /* match.c */
-void pq_load_match(pq_reader *reader, const pq_value *node, bool needs_rules, pq_match *match);
+enum { PQ_MATCH_NEEDS_RULES = 1, PQ_MATCH_KNOWS_WORKLOADS = 2 };
+void pq_load_match(pq_reader *reader, const pq_value *node, unsigned flags, pq_match *match);
 pq_selector pq_load_selector(pq_reader *reader, const pq_value *map, const char *key);
-/* Kubernetes accepts these slips, and the rule then never matches. */
+/* Kubernetes accepts these typos, and the rule then never matches. */
 void pq_warn_of_resource_slip(pq_reader *reader, const pq_value *resource);
 void pq_warn_of_group_slip(pq_reader *reader, const pq_value *group);
 
@@ -50,14 +93,15 @@ void pq_load_facts(pq_draft *draft, const pq_value *spec);
 
 /* params.c */
 void pq_load_params(pq_draft *draft, const pq_value *spec);
-void pq_override_params(pq_reader *reader, pq_draft *draft, const pq_value *values);
+void pq_override_param(pq_reader *reader, pq_draft *draft, pq_entry entry);
 void pq_finish_params(pq_draft *draft);
 
 /* policy.c, vap.c, settings.c: one kind of document each. */
 void pq_load_policy(pq_draft *draft);
 void pq_load_kubernetes_policy(pq_draft *draft);
 void pq_load_binding(pq_policy_document *document, const pq_drafts *drafts);
-void pq_load_settings(pq_policy_document *document, const pq_drafts *drafts);
+void pq_load_settings(pq_loader *loader, pq_policy_document *document);
+void pq_finish_settings(const pq_loader *loader, pq_draft *draft);
 
 /* sources.c: adds to the set what the finished policy needs from the cluster. */
 void pq_add_sources(pq_policy_set *set, pq_draft *draft);

@@ -105,13 +105,53 @@ static void warn_of_slips(pq_reader *reader, const pq_value *rule)
         pq_warn_of_group_slip(reader, pq_items(groups)[i]);
 }
 
-static pq_resource_rules load_rules(pq_reader *reader, const pq_value *list)
+static pq_strs texts(pq_arena *arena, const char *const names[])
+{
+    pq_strs list = {0};
+
+    for (; *names; names++)
+        PQ_PUSH(arena, list, pq_str_of(*names));
+    return list;
+}
+
+/* What the word `workloads` stands for: every write that sets a pod spec. */
+static void add_workload_rules(pq_arena *arena, pq_resource_rules *rules)
+{
+    enum { WRITES = PQ_CREATE | PQ_UPDATE };
+    static const struct {
+        const char *group, *version, *resources[5];
+        unsigned operations;
+    } workloads[] = {
+        {"", "v1", {"pods", "podtemplates", "replicationcontrollers"}, WRITES},
+        {"", "v1", {"pods/ephemeralcontainers"}, PQ_UPDATE},
+        {"apps", "*", {"deployments", "statefulsets", "daemonsets", "replicasets"}, WRITES},
+        /* No cluster serves these any more, but repositories still hold them. */
+        {"extensions", "v1beta1", {"deployments", "daemonsets", "replicasets"}, WRITES},
+        {"batch", "*", {"jobs", "cronjobs"}, WRITES},
+        {"argoproj.io", "*", {"rollouts"}, WRITES},
+    };
+
+    for (size_t i = 0; i < PQ_COUNT(workloads); i++) {
+        pq_resource_rule rule = {texts(arena, PQ_NAMES(workloads[i].group)),
+                                 texts(arena, PQ_NAMES(workloads[i].version)),
+                                 texts(arena, workloads[i].resources),
+                                 .operations = workloads[i].operations};
+        PQ_PUSH(arena, *rules, rule);
+    }
+}
+
+static pq_resource_rules load_rules(pq_reader *reader, const pq_value *list, unsigned flags)
 {
     pq_resource_rules rules = {0};
 
     for (size_t i = 0; i < pq_count(list); i++) {
         const pq_value *node = pq_items(list)[i];
         pq_resource_rule rule;
+        if ((flags & PQ_MATCH_KNOWS_WORKLOADS) && node->type == PQ_STRING) {
+            pq_read_one_of(reader, node, "set of resources", PQ_NAMES("workloads"));
+            add_workload_rules(reader->arena, &rules);
+            continue;
+        }
         if (!pq_read_keys(reader, node,
                           PQ_NAMES("apiGroups", "apiVersions", "resources", "operations",
                                    "resourceNames", "scope")))
@@ -129,17 +169,19 @@ static pq_resource_rules load_rules(pq_reader *reader, const pq_value *list)
     return rules;
 }
 
-void pq_load_match(pq_reader *reader, const pq_value *node, bool needs_rules, pq_match *match)
+void pq_load_match(pq_reader *reader, const pq_value *node, unsigned flags, pq_match *match)
 {
     if (!pq_read_keys(reader, node,
                       PQ_NAMES("resourceRules", "excludeResourceRules", "namespaceSelector",
                                "objectSelector", "matchPolicy")))
         return;
-    match->include =
-        load_rules(reader, needs_rules ? required_list(reader, node, "resourceRules")
-                                       : pq_read_field(reader, node, "resourceRules", PQ_LIST));
+    match->include = load_rules(reader,
+                                flags & PQ_MATCH_NEEDS_RULES
+                                    ? required_list(reader, node, "resourceRules")
+                                    : pq_read_field(reader, node, "resourceRules", PQ_LIST),
+                                flags);
     match->exclude =
-        load_rules(reader, pq_read_field(reader, node, "excludeResourceRules", PQ_LIST));
+        load_rules(reader, pq_read_field(reader, node, "excludeResourceRules", PQ_LIST), flags);
     match->namespaces = pq_load_selector(reader, node, "namespaceSelector");
     match->objects = pq_load_selector(reader, node, "objectSelector");
     match->exact = pq_read_choice(reader, node, "matchPolicy", PQ_NAMES("Equivalent", "Exact"), 0);

@@ -44,6 +44,53 @@ static pq_strs texts_of(pq_arena *arena, const pq_value *list)
     return texts;
 }
 
+/* Compiles an expression that is evaluated at load. It sees the parameters, and the first slot
+ * under the name `subject`, but nothing of a request. */
+static pq_expression load_over_params(pq_draft *draft, const pq_value *map, const char *key,
+                                      const char *subject, pq_type result)
+{
+    pq_strs all = draft->policy.slot_names, visible = {0};
+
+    for (size_t i = 0; i < all.count; i++)
+        PQ_PUSH(draft->document->reader.diag->arena, visible,
+                i >= PQ_FIXED_SLOTS ? all.items[i] : pq_str_of(i == 0 ? subject : ""));
+    draft->policy.slot_names = visible;
+    pq_expression expression = pq_load_expression(draft, map, key, result);
+    draft->policy.slot_names = all;
+    return expression;
+}
+
+static const pq_value *eval_over_params(const pq_draft *draft, pq_expression expression,
+                                        const pq_value *subject)
+{
+    const pq_policy *policy = &draft->policy;
+    pq_arena *scratch = draft->document->reader.diag->arena;
+    cel_run run = {.arena = scratch,
+                   .slots = PQ_NEW_ARRAY(scratch, const pq_value *, policy->slot_count),
+                   .budget = CEL_STEP_LIMIT};
+
+    run.slots[0] = subject;
+    for (size_t i = 0; i < policy->params.count; i++)
+        run.slots[PQ_FIXED_SLOTS + i] = policy->params.items[i].value;
+    return cel_eval(&run, expression.program);
+}
+
+/* Reports the text that a parameter's `problem` expression gives for `value`, if any. */
+static bool has_problem(pq_reader *reader, const pq_draft *draft, const pq_param *param,
+                        const pq_value *value)
+{
+    pq_expression expression = draft->param_problems[param - draft->policy.params.items];
+    const pq_value *problem =
+        expression.program ? eval_over_params(draft, expression, value) : NULL;
+
+    if (!problem || pq_is_text(problem, ""))
+        return false;
+    bool has_text = problem->type == PQ_STRING || problem->type == PQ_ERROR;
+    pq_read_fail(reader, value, "%s: %.*s", param->name.ptr,
+                 PQ_FMT(has_text ? problem->string : PQ_STR("its problem must give a string")));
+    return true;
+}
+
 static void check_among(pq_reader *reader, const pq_value *node, const char *what,
                         const pq_value *allowed)
 {
@@ -141,12 +188,14 @@ static void check_value(pq_reader *reader, const pq_draft *draft, const pq_param
 
     if (!check_kind(reader, value, param->default_value->type))
         return;
+    if (value->type != PQ_LIST && has_problem(reader, draft, param, value))
+        return;
     check_member(reader, value, constraints);
     check_entries(reader, param, value);
     pq_type kind = kind_of_items(draft, param, constraints);
     for (size_t i = 0; pq_items(value) && i < pq_count(value); i++) {
         const pq_value *item = pq_items(value)[i];
-        if (!check_kind(reader, item, kind))
+        if (!check_kind(reader, item, kind) || has_problem(reader, draft, param, item))
             continue;
         check_member(reader, item, constraints);
         if (pq_str_equal(param->name, draft->extra_resources))
@@ -169,11 +218,17 @@ static void load_constraints(pq_draft *draft, const pq_value *spec)
 {
     pq_reader *reader = &draft->document->reader;
 
+    draft->param_problems =
+        PQ_NEW_ARRAY(reader->diag->arena, pq_expression, draft->policy.params.count);
     draft->param_constraints = pq_read_field(reader, spec, "paramConstraints", PQ_MAP);
     for (size_t i = 0; i < pq_count(draft->param_constraints); i++) {
         pq_entry entry = pq_entries(draft->param_constraints)[i];
-        find_param(reader, &draft->policy, entry.key);
-        pq_read_keys(reader, entry.value, PQ_NAMES("items", "keys", "requiredKeys", "enum"));
+        const pq_param *param = find_param(reader, &draft->policy, entry.key);
+        if (param)
+            draft->param_problems[param - draft->policy.params.items] =
+                load_over_params(draft, entry.value, "problem", "self", PQ_STRING);
+        pq_read_keys(reader, entry.value,
+                     PQ_NAMES("items", "keys", "requiredKeys", "enum", "problem"));
         pq_read_choice(reader, entry.value, "items", item_types, 0);
         for (const char *const *key = PQ_NAMES("keys", "requiredKeys", "enum"); *key; key++)
             pq_read_texts(reader, entry.value, *key);
@@ -205,6 +260,9 @@ void pq_load_params(pq_draft *draft, const pq_value *spec)
                   pq_json_read(scratch, pq_str_of(default_controllers), NULL));
 
     load_constraints(draft, spec);
+    draft->registry_images = load_over_params(draft, spec, "registryImages", "", PQ_LIST);
+    if (pq_read_given(spec, "registryImages"))
+        policy->slot_names.items[PQ_SLOT_REGISTRY] = PQ_STR("registry");
     draft->extra_resources = list_param_name(draft, pq_read_given(spec, "extraResources"));
     const pq_value *trusted = pq_read_field(reader, spec, "trustedWriters", PQ_LIST);
     for (size_t i = 0; i < pq_count(trusted); i++)
@@ -214,16 +272,63 @@ void pq_load_params(pq_draft *draft, const pq_value *spec)
         check_value(reader, draft, &policy->params.items[i], pq_entries(params)[i].value);
 }
 
-void pq_override_params(pq_reader *reader, pq_draft *draft, const pq_value *values)
+/* A file's 2.0 is read as the int 2, and CEL has no arithmetic that mixes ints and doubles. So an
+ * int becomes a double wherever the default has one. */
+static const pq_value *typed_like(pq_arena *arena, const pq_value *value, const pq_value *model)
 {
-    for (size_t i = 0; i < pq_count(values); i++) {
-        pq_entry entry = pq_entries(values)[i];
-        pq_param *param = find_param(reader, &draft->policy, entry.key);
-        if (!param)
-            continue;
-        check_value(reader, draft, param, entry.value);
-        param->value = pq_value_copy(reader->arena, entry.value);
+    pq_values items = {0};
+    PQ_VECTOR(pq_entry) entries = {0};
+
+    if (pq_is(model, PQ_DOUBLE) && value->type == PQ_INT)
+        return pq_double(arena, (double)value->integer);
+    if (!pq_is(model, value->type) || !pq_count(model) || !pq_count(value))
+        return value;
+    for (size_t i = 0; value->type == PQ_LIST && i < pq_count(value); i++) {
+        const pq_value *item = pq_items(value)[i];
+        for (size_t j = 0; j < pq_count(model); j++)
+            item = typed_like(arena, item, pq_items(model)[j]);
+        PQ_PUSH(arena, items, item);
     }
+    for (size_t i = 0; value->type == PQ_MAP && i < pq_count(value); i++) {
+        pq_entry entry = pq_entries(value)[i];
+        entry.value = typed_like(arena, entry.value, pq_map_find(model, entry.key));
+        PQ_PUSH(arena, entries, entry);
+    }
+    return items.count ? pq_list(arena, items.items, items.count)
+                       : pq_map(arena, entries.items, entries.count);
+}
+
+void pq_override_param(pq_reader *reader, pq_draft *draft, pq_entry entry)
+{
+    pq_param *param = find_param(reader, &draft->policy, entry.key);
+
+    if (!param)
+        return;
+    check_value(reader, draft, param, entry.value);
+    param->value = pq_value_copy(
+        reader->arena, typed_like(reader->diag->arena, entry.value, param->default_value));
+}
+
+static void find_registry_images(pq_draft *draft)
+{
+    pq_reader *reader = &draft->document->reader;
+    if (!draft->registry_images.program)
+        return;
+
+    const pq_value *globs = eval_over_params(draft, draft->registry_images, NULL);
+    bool is_sound = globs->type == PQ_LIST;
+    for (size_t i = 0; is_sound && i < pq_count(globs); i++) {
+        is_sound = pq_items(globs)[i]->type == PQ_STRING;
+        PQ_PUSH(reader->arena, draft->policy.registry_images,
+                pq_str_copy(reader->arena, pq_text(pq_items(globs)[i])));
+    }
+    if (!is_sound)
+        pq_read_fail(reader, pq_dig(draft->document->root, "spec.registryImages"),
+                     "registryImages must give a list of strings%s%s",
+                     globs->type == PQ_ERROR ? ", but fails: " : "",
+                     globs->type == PQ_ERROR
+                         ? pq_str_printable(reader->diag->arena, globs->string).ptr
+                         : "");
 }
 
 void pq_finish_params(pq_draft *draft)
@@ -231,6 +336,7 @@ void pq_finish_params(pq_draft *draft)
     pq_arena *arena = draft->document->reader.arena;
     pq_policy *policy = &draft->policy;
 
+    find_registry_images(draft);
     for (size_t i = 0; i < policy->params.count; i++) {
         const pq_param *param = &policy->params.items[i];
         const pq_value *const *items = pq_items(param->value);

@@ -33,6 +33,13 @@ static pq_rule load_rule(pq_draft *draft, const pq_value *node)
     rule.expression = pq_load_expression(draft, node, "expression", PQ_BOOL);
     rule.field = pq_load_expression(draft, node, "field", PQ_ERROR);
     rule.identity = pq_load_expression(draft, node, "identity", PQ_ERROR);
+    rule.image = pq_load_expression(draft, node, "image", PQ_ERROR);
+    rule.fix = pq_load_expression(draft, node, "fix", PQ_ERROR);
+    if (pq_is(pq_get(node, "fix"), PQ_NULL))
+        pq_read_fail(reader, pq_get(node, "fix"),
+                     "fix is an expression; to remove the field, write \"null\" in quotes");
+    if (pq_read_given(node, "fix") && !pq_read_given(node, "field"))
+        pq_read_fail(reader, pq_get(node, "fix"), "a fix is the value for a field; add \"field\"");
     rule.message = pq_str_trim(pq_read_text(reader, node, "message"));
     rule.message_expression = pq_load_expression(draft, node, "messageExpression", PQ_STRING);
     rule.hint = pq_str_trim(pq_read_text(reader, node, "hint"));
@@ -60,8 +67,9 @@ static void load_rules(pq_draft *draft, const pq_value *spec)
         const pq_value *node = pq_items(list)[i];
         if (!pq_read_keys(reader, node,
                           PQ_NAMES("name", "description", "forEach", "let", "when", "expression",
-                                   "field", "identity", "message", "messageExpression", "hint",
-                                   "hintExpression", "action", "actionExpression")))
+                                   "field", "identity", "image", "fix", "message",
+                                   "messageExpression", "hint", "hintExpression", "action",
+                                   "actionExpression")))
             continue;
         pq_rule rule = load_rule(draft, node);
         for (size_t j = 0; j < policy->rules.count && rule.name.len; j++)
@@ -72,21 +80,33 @@ static void load_rules(pq_draft *draft, const pq_value *spec)
     }
 }
 
+static void load_availability(pq_draft *draft, const pq_value *spec)
+{
+    pq_reader *reader = &draft->document->reader;
+    const pq_value *admission = pq_read_field(reader, spec, "admission", PQ_BOOL);
+
+    draft->policy.skips_admission = admission && !admission->boolean;
+    draft->policy.is_optional = pq_is_true(pq_read_field(reader, spec, "optional", PQ_BOOL));
+    if (pq_read_given(spec, "group"))
+        draft->policy.group = pq_load_name(reader, spec, "group");
+}
+
 void pq_load_policy(pq_draft *draft)
 {
     pq_reader *reader = &draft->document->reader;
 
     pq_read_keys(reader, draft->document->root, PQ_NAMES("apiVersion", "kind", "metadata", "spec"));
-    const pq_value *spec = pq_load_header(draft);
+    const pq_value *spec = pq_load_header(draft, &pq_own_format);
     pq_read_keys(reader, spec,
-                 PQ_NAMES("description", "incident", "failurePolicy", "matchConstraints",
-                          "matchConditions", "params", "paramConstraints", "trustedWriters",
-                          "tolerateAnyOwner", "extraResources", "facts", "variables",
-                          "validations"));
+                 PQ_NAMES("description", "incident", "optional", "group", "admission",
+                          "registryImages", "failurePolicy", "matchConstraints", "matchConditions",
+                          "params", "paramConstraints", "trustedWriters", "tolerateAnyOwner",
+                          "extraResources", "facts", "variables", "validations"));
     draft->policy.description = pq_str_trim(pq_read_text(reader, spec, "description"));
     draft->policy.incident = pq_str_trim(pq_read_text(reader, spec, "incident"));
     draft->policy.tolerates_any_owner =
         pq_is_true(pq_read_field(reader, spec, "tolerateAnyOwner", PQ_BOOL));
+    load_availability(draft, spec);
 
     /* This is the order of the slots. */
     pq_load_params(draft, spec);

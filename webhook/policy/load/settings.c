@@ -1,10 +1,10 @@
 /* Applies a document of `kind: Settings`. A later one overrides an earlier, and adds exceptions. */
 #include "doc/path.h"
-#include "policy/builtin.h"
 #include "policy/load/loader.h"
 
 #include <time.h>
 
+#define MOST_DAYS 36500
 #define DIGITS "0123456789"
 
 /* Reads "T18:00:00.5Z" as strptime would, less the fraction. */
@@ -68,16 +68,18 @@ static pq_strs load_limit(pq_reader *reader, const pq_value *exception, const ch
 
 static void load_exception(pq_reader *reader, pq_policy *policy, const pq_value *node)
 {
-    pq_exception exception;
+    pq_exception exception = {.policy = policy->name};
 
-    if (!pq_read_keys(
-            reader, node,
-            PQ_NAMES("namespaces", "names", "kinds", "users", "rules", "reason", "expires")))
+    if (!pq_read_keys(reader, node,
+                      PQ_NAMES("namespaces", "names", "kinds", "users", "containers", "images",
+                               "rules", "reason", "expires")))
         return;
     exception.namespaces = load_limit(reader, node, "namespaces");
     exception.names = load_limit(reader, node, "names");
     exception.kinds = load_limit(reader, node, "kinds");
     exception.users = load_limit(reader, node, "users");
+    exception.containers = load_limit(reader, node, "containers");
+    exception.images = load_limit(reader, node, "images");
     exception.rules = load_limit(reader, node, "rules");
     check_rule_names(reader, policy, pq_get(node, "rules"));
     exception.reason = pq_read_text(reader, node, "reason");
@@ -92,9 +94,9 @@ static void load_tolerance(pq_reader *reader, pq_policy *policy, const pq_value 
     const pq_value *tolerates = pq_read_field(reader, node, "tolerateExisting", PQ_BOOL);
     const pq_value *until = pq_read_given(node, "tolerateExistingUntil");
 
-    if (policy->is_kubernetes && (until || pq_is_true(tolerates)))
+    if (!policy->format->tolerates && (until || pq_is_true(tolerates)))
         pq_read_fail(reader, until ? until : tolerates,
-                     "a ValidatingAdmissionPolicy never excuses old violations; add an exception");
+                     "a %s never tolerates old violations; add an exception", policy->format->kind);
     else if (until && tolerates && !tolerates->boolean)
         pq_read_fail(reader, until, "tolerateExisting is false, so remove one of the two");
     if (tolerates)
@@ -103,55 +105,128 @@ static void load_tolerance(pq_reader *reader, pq_policy *policy, const pq_value 
         load_time(reader, node, "tolerateExistingUntil", policy->tolerance_ends);
 }
 
-static void tune(pq_reader *reader, pq_draft *draft, const pq_value *node)
+static pq_action load_action(pq_reader *reader, const pq_value *map, const char *key,
+                             pq_action fallback)
+{
+    return pq_read_choice(reader, map, key, PQ_NAMES("disabled", "audit", "warn", "deny"),
+                          (int)fallback);
+}
+
+/* Whether the name may be defined by a broken file that this load leaves out. */
+static bool is_left_out(const pq_loader *loader, const pq_value *name)
+{
+    for (size_t i = 0; i < loader->left_out.count; i++)
+        if (pq_str_find(loader->left_out.items[i].bytes, name->string) != PQ_NOT_FOUND)
+            return true;
+    return false;
+}
+
+static bool has_param(const pq_policy *policy, pq_str name)
+{
+    for (size_t i = 0; i < policy->params.count; i++)
+        if (pq_str_equal(policy->params.items[i].name, name))
+            return true;
+    return false;
+}
+
+static void load_fix(pq_reader *reader, pq_policy *policy, const pq_value *node)
+{
+    const pq_value *wanted = pq_read_field(reader, node, "fix", PQ_BOOL);
+    bool has_fix = false;
+
+    if (!wanted)
+        return;
+    for (size_t i = 0; i < policy->rules.count; i++)
+        has_fix |= policy->rules.items[i].fix.program != NULL;
+    if (wanted->boolean && !has_fix)
+        pq_diag_warn(reader->diag, pq_location_of(reader->file, wanted),
+                     "fix does nothing here, as no rule of %s has one", policy->name.ptr);
+    policy->fixes = wanted->boolean && has_fix;
+}
+
+static void load_team_exceptions(pq_reader *reader, pq_policy *policy, const pq_value *node)
+{
+    if (!pq_read_keys(reader, node, PQ_NAMES("maxDays")) ||
+        !pq_read_require(reader, node, "maxDays"))
+        return;
+    const pq_value *days = pq_read_field(reader, node, "maxDays", PQ_INT);
+    if (days && (days->integer < 0 || days->integer > MOST_DAYS))
+        pq_read_fail(reader, days, "maxDays must be from 1 to %d, or 0 to allow none", MOST_DAYS);
+    else if (days)
+        policy->team_exception_days = days->integer;
+}
+
+static void load_entry(const pq_loader *loader, pq_reader *reader, pq_draft *draft,
+                       const pq_value *node)
 {
     pq_policy *policy = &draft->policy;
 
     if (!pq_read_keys(reader, node,
-                      PQ_NAMES("action", "params", "exceptions", "tolerateExisting",
-                               "tolerateExistingUntil")))
+                      PQ_NAMES("action", "params", "namespaceSelector", "exceptions",
+                               "teamExceptions", "tolerateExisting", "tolerateExistingUntil",
+                               "fix")))
         return;
-    policy->max_action =
-        pq_read_choice(reader, node, "action", PQ_NAMES("disabled", "audit", "warn", "deny"),
-                       (int)policy->max_action);
-    pq_override_params(reader, draft, pq_read_field(reader, node, "params", PQ_MAP));
+    draft->has_action |= pq_read_given(node, "action") != NULL;
+    policy->max_action = load_action(reader, node, "action", policy->max_action);
+    if (pq_read_given(node, "namespaceSelector"))
+        draft->namespaces = pq_load_selector(reader, node, "namespaceSelector");
     load_tolerance(reader, policy, node);
+    load_team_exceptions(reader, policy, pq_read_given(node, "teamExceptions"));
+    load_fix(reader, policy, node);
+
+    const pq_value *params = pq_read_field(reader, node, "params", PQ_MAP);
+    for (size_t i = 0; i < pq_count(params); i++) {
+        pq_entry param = pq_entries(params)[i];
+        if (has_param(policy, param.key->string) || !is_left_out(loader, param.key))
+            pq_override_param(reader, draft, param);
+    }
     const pq_value *exceptions = pq_read_field(reader, node, "exceptions", PQ_LIST);
     for (size_t i = 0; i < pq_count(exceptions); i++)
         load_exception(reader, policy, pq_items(exceptions)[i]);
 }
 
-static void report_unknown(pq_reader *reader, const pq_value *name, const pq_drafts *drafts)
+static void report_unknown(const pq_loader *loader, pq_reader *reader, const pq_value *name)
 {
-    pq_arena *scratch = reader->diag->arena;
-    pq_str path = pq_str_format(scratch, "@builtin/%.*s/policy.yaml", PQ_FMT(name->string));
+    pq_strs known = pq_draft_names(reader->diag->arena, &loader->drafts);
 
-    for (const pq_file *file = pq_builtin_files; file->path; file++) {
-        if (pq_str_is(path, file->path)) {
-            pq_read_fail(reader, name, "policy %s is not loaded; add --policies @builtin",
-                         pq_str_quote(scratch, name->string));
-            return;
-        }
-    }
-    pq_strs names = pq_draft_names(scratch, drafts);
-    pq_read_unknown(reader, name, "policy", &names);
+    for (size_t i = 0; i < loader->set->off.count; i++)
+        PQ_PUSH(reader->diag->arena, known, loader->set->off.items[i].name);
+    pq_report_unknown_policy(reader, name, &known);
 }
 
-void pq_load_settings(pq_policy_document *document, const pq_drafts *drafts)
+void pq_load_settings(pq_loader *loader, pq_policy_document *document)
 {
     pq_reader *reader = &document->reader;
     const pq_value *spec = pq_read_given(document->root, "spec");
 
     pq_read_keys(reader, document->root, PQ_NAMES("apiVersion", "kind", "metadata", "spec"));
     pq_read_field(reader, document->root, "metadata", PQ_MAP);
-    pq_read_keys(reader, spec, PQ_NAMES("policies"));
+    pq_read_keys(reader, spec, PQ_NAMES("defaultAction", "policies"));
+    loader->default_action = load_action(reader, spec, "defaultAction", loader->default_action);
+
     const pq_value *policies = pq_read_field(reader, spec, "policies", PQ_MAP);
     for (size_t i = 0; i < pq_count(policies); i++) {
         pq_entry entry = pq_entries(policies)[i];
-        pq_draft *draft = pq_draft_named(drafts, entry.key->string);
-        if (!draft)
-            report_unknown(reader, entry.key, drafts);
-        else if (entry.value->type != PQ_NULL)
-            tune(reader, draft, entry.value);
+        pq_draft *draft = pq_draft_named(&loader->drafts, entry.key->string);
+        if (draft && entry.value->type != PQ_NULL)
+            load_entry(loader, reader, draft, entry.value);
+        else if (!draft && !loader->options->only.len && !is_left_out(loader, entry.key))
+            report_unknown(loader, reader, entry.key);
     }
+}
+
+void pq_finish_settings(const pq_loader *loader, pq_draft *draft)
+{
+    pq_policy *policy = &draft->policy;
+
+    if (!draft->has_action)
+        policy->max_action = loader->default_action;
+    if (policy->skips_admission && loader->options->for_admission)
+        policy->max_action = PQ_DISABLED;
+    if (policy->max_action == PQ_DISABLED) {
+        policy->fixes = false;
+        policy->team_exception_days = 0;
+    }
+    for (size_t i = 0; i < draft->namespaces.count; i++)
+        PQ_PUSH(loader->set->arena, policy->match.namespaces, draft->namespaces.items[i]);
 }

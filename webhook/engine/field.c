@@ -1,0 +1,50 @@
+/* What a finding's field says about the container and the image that it concerns. */
+#include "engine/run.h"
+
+/* The key that holds the node, or that a missing node would have. Empty for a list's item. */
+static pq_str key_of(const pq_value *node)
+{
+    if (pq_is(node, PQ_OPTIONAL))
+        return pq_text(node->optional.key);
+    return pq_text(node && pq_is(node->parent, PQ_MAP) ? pq_entries(node->parent)[node->slot].key
+                                                       : NULL);
+}
+
+static bool is_container(const pq_value *node)
+{
+    pq_str list = pq_is(node->parent, PQ_LIST) ? key_of(node->parent) : PQ_STR("");
+
+    return pq_str_is(list, "containers") || pq_str_is(list, "initContainers") ||
+           pq_str_is(list, "ephemeralContainers");
+}
+
+static bool ends_with_word(pq_str key, pq_str word)
+{
+    return key.len >= word.len &&
+           pq_str_equal_fold(pq_str_slice(key, key.len - word.len, key.len), word);
+}
+
+/* Such as image, osImageURL, imageName, and an image volume's image.reference. */
+static bool holds_image(const pq_value *node)
+{
+    pq_str key = key_of(node);
+
+    if (pq_str_is(key, "reference"))
+        key = key_of(node->parent);
+    return ends_with_word(key, PQ_STR("image")) || ends_with_word(key, PQ_STR("imageURL")) ||
+           pq_str_is(key, "imageName");
+}
+
+void pq_locate_image(pq_finding *finding, const pq_value *field)
+{
+    for (const pq_value *node = field; node; node = node->parent) {
+        if (is_container(node)) {
+            finding->container = pq_text(pq_get(node, "name"));
+            finding->image = pq_text(pq_get(node, "image"));
+            break;
+        }
+    }
+    finding->is_about_image = holds_image(field);
+    if (finding->is_about_image)
+        finding->image = pq_text(field);
+}
