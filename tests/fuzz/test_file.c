@@ -14,7 +14,7 @@ static pq_policy_set *builtin_set(void)
         pq_files files = {0};
 
         pq_policy_files(diag.arena, NULL, &files, &diag);
-        set = pq_policy_set_load(&files, &diag);
+        set = pq_policy_set_load(&files, NULL, &diag);
         pq_arena_free(diag.arena);
     }
     return set;

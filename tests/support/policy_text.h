@@ -7,7 +7,7 @@
 static inline pq_policy_set *load_policy_text(pq_str text, pq_diag *diag)
 {
     pq_file file = {"p.yaml", text, true};
-    return pq_policy_set_load(&(pq_files){&file, 1, 1}, diag);
+    return pq_policy_set_load(&(pq_files){&file, 1, 1}, NULL, diag);
 }
 
 /* The shipped policies with no facts. */
@@ -17,7 +17,7 @@ static inline pq_snapshot *builtin_snapshot(void)
     pq_files files = {0};
 
     pq_policy_files(diag.arena, NULL, &files, &diag);
-    pq_policy_set *set = pq_policy_set_load(&files, &diag);
+    pq_policy_set *set = pq_policy_set_load(&files, NULL, &diag);
     pq_snapshot *snapshot = pq_snapshot_of_objects(set, NULL);
     pq_policy_set_release(set);
     pq_arena_free(diag.arena);

@@ -48,7 +48,7 @@ static void gaps_are_named(void **state)
         pq_diag diag = {.arena = *state};
         pq_file file = {"p.yaml", pq_str_format(*state, "---\n" POLICY "\n---\n" BINDING,
                                                 each->matched, each->bound)};
-        pq_policy_set *set = pq_policy_set_load(&(pq_files){&file, 1}, &diag);
+        pq_policy_set *set = pq_policy_set_load(&(pq_files){&file, 1}, NULL, &diag);
         pq_values configuration = {0};
 
         pq_documents_parse(*state, "c.yaml",

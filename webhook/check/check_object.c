@@ -207,8 +207,8 @@ static void check_request(object_run *run, result *test, bool is_first)
 {
     test->images_by_node = test->twins = test->survivors = (pq_table){.arena = run->verdict_arena};
     test->verdict = decide(run, &test->request);
-    if (test->verdict.excepted > run->excepted)
-        run->excepted = test->verdict.excepted;
+    if (test->verdict.excepted.count > run->excepted)
+        run->excepted = test->verdict.excepted.count;
     if (is_first && run->check->judge->why)
         explain(run, test);
     if (test->verdict.findings.count && run->softens) {

@@ -36,7 +36,7 @@ static wanted what_is_wanted(pq_arena *arena, const pq_policy_set *set)
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
 
-        if (policy->is_kubernetes && policy->param_source != PQ_NO_SOURCE)
+        if (policy->format->has_bindings && policy->param_source != PQ_NO_SOURCE)
             want(arena, &search, policy->param_source,
                  set->sources.items[policy->param_source].kind);
     }

@@ -59,7 +59,7 @@ static void judge(audit *run, const pq_value *object)
     }
     if (!run->target->is_repeat) {
         run->totals.objects++;
-        run->totals.excepted += verdict.excepted;
+        run->totals.excepted += verdict.excepted.count;
     }
     pq_arena_reset(run->scratch);
     pq_arena_reset(run->request_arena);

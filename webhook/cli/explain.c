@@ -112,7 +112,7 @@ static void print_rules(pq_arena *arena, const pq_policy *policy)
         bool is_computed = rule->action_expression.program;
 
         printf("%s  %s", i ? "" : "\nRules:\n", shown(arena, rule->name));
-        if (!policy->is_kubernetes)
+        if (!policy->format->has_bindings)
             printf(" (%s)", is_computed ? "deny or warn" : pq_action_name(rule->action));
         putchar('\n');
         print_prose(arena, DETAIL, "", rule->description.len ? rule->description : rule->message);
@@ -126,7 +126,7 @@ static void print_rules(pq_arena *arena, const pq_policy *policy)
 
 static void print_params(pq_arena *arena, const pq_policy_set *set, const pq_policy *policy)
 {
-    if (policy->is_kubernetes && policy->param_source != PQ_NO_SOURCE)
+    if (policy->format->has_bindings && policy->param_source != PQ_NO_SOURCE)
         printf("\nParameters:\n  from %s\n",
                shown(arena, set->sources.items[policy->param_source].label));
     for (size_t i = 0; i < policy->params.count; i++) {
@@ -199,7 +199,7 @@ static void print_settings(pq_arena *arena, const pq_policy *policy)
     pq_buf old = {.arena = arena};
 
     printf("\nSettings:\n  Strongest action: %s\n", pq_action_name(policy->max_action));
-    if (policy->is_kubernetes || policy->tolerance_ends <= 0) {
+    if (policy->tolerance_ends <= 0) {
         pq_buf_add_text(&old, "count as new ones");
     } else {
         pq_buf_add_text(&old, "only warn");
@@ -212,8 +212,7 @@ static void print_settings(pq_arena *arena, const pq_policy *policy)
 
 static void describe(pq_arena *arena, const pq_policy_set *set, const pq_policy *policy)
 {
-    printf("%s (%s in %s)\n", shown(arena, policy->name),
-           policy->is_kubernetes ? "ValidatingAdmissionPolicy" : "Policy",
+    printf("%s (%s in %s)\n", shown(arena, policy->name), policy->format->kind,
            shown(arena, pq_str_of(policy->location.file)));
     print_prose(arena, ENTRY, "", policy->description);
     fputs(policy->incident.len ? "\nIncident:\n" : "", stdout);
@@ -264,7 +263,7 @@ static void list(pq_arena *arena, const pq_policy_set *set)
 
 int pq_command_explain(const pq_options *options)
 {
-    pq_policy_set *set = pq_setup_policies(&options->policies);
+    pq_policy_set *set = pq_setup_policies(options, false);
     const pq_policy *policy = NULL;
 
     if (!set)

@@ -15,7 +15,7 @@ static bool read_fact_files(const pq_strs *paths, pq_values *objects, pq_diag *d
 
 pq_online pq_online_open(const pq_options *options, pq_diag *diag)
 {
-    pq_policy_set *policies = pq_setup_policies(&options->policies);
+    pq_policy_set *policies = pq_setup_policies(options, false);
     pq_online online = {0};
     pq_values objects = {0};
 

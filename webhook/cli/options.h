@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     pq_strs arguments;
-    pq_strs policies, facts;
+    pq_strs policies, enable, facts;
     const char *kubeconfig, *context, *namespace;
     pq_output output;
     bool verbose, strict;

@@ -92,7 +92,7 @@ static void warn_of_unbound(const pq_policy_set *set, pq_diag *diag)
 {
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
-        if (policy->is_kubernetes && policy->max_action != PQ_DISABLED &&
+        if (policy->format->has_bindings && policy->max_action != PQ_DISABLED &&
             policy->bindings.items[0].implied)
             pq_diag_warn(diag, policy->location, "%s is unbound, so nothing is registered for it",
                          pq_str_quote(diag->arena, policy->name));
@@ -137,7 +137,7 @@ int pq_command_registration(const pq_options *options)
     pq_diag diag = {.arena = arena};
     pq_registration registration = {.arena = arena};
     pq_policy_set *set =
-        read_options(options, &registration, &diag) ? pq_setup_policies(&options->policies) : NULL;
+        read_options(options, &registration, &diag) ? pq_setup_policies(options, true) : NULL;
     bool printed = false;
     if (set) {
         registration.policies = set;

@@ -69,6 +69,7 @@ int pq_command_serve(const pq_options *options)
 {
     pq_server_options server = {
         .policies = options->policies,
+        .enable = options->enable,
         .facts = options->facts,
         .listen = options->listen ? options->listen : DEFAULT_LISTEN,
         .metrics_listen = options->metrics_listen,

@@ -3,13 +3,15 @@
 #include "engine/fact_files.h"
 #include "policy/set.h"
 
-pq_policy_set *pq_setup_policies(const pq_strs *paths)
+pq_policy_set *pq_setup_policies(const pq_options *options, bool for_admission)
 {
     pq_arena *arena = pq_arena_new(0);
     pq_diag diag = {.arena = arena};
     pq_files files = {0};
-    pq_policy_set *set =
-        pq_policy_files(arena, paths, &files, &diag) ? pq_policy_set_load(&files, &diag) : NULL;
+    pq_load_options load = {options->enable, for_admission};
+    pq_policy_set *set = pq_policy_files(arena, &options->policies, &files, &diag)
+                             ? pq_policy_set_load(&files, &load, &diag)
+                             : NULL;
 
     pq_diag_print(&diag, stderr);
     pq_arena_free(arena);
@@ -18,7 +20,7 @@ pq_policy_set *pq_setup_policies(const pq_strs *paths)
 
 pq_snapshot *pq_setup_snapshot(const pq_options *options)
 {
-    pq_policy_set *set = pq_setup_policies(&options->policies);
+    pq_policy_set *set = pq_setup_policies(options, false);
     pq_arena *arena = pq_arena_new(0);
     pq_diag diag = {.arena = arena};
     pq_files files = {0};

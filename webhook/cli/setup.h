@@ -5,8 +5,8 @@
 #include "cli/options.h"
 #include "engine/decide.h"
 
-/* The set that `paths` name, or NULL. */
-pq_policy_set *pq_setup_policies(const pq_strs *paths);
+/* The set that `--policies` and `--enable` name, or NULL. */
+pq_policy_set *pq_setup_policies(const pq_options *options, bool for_admission);
 
 /* Those of `--policies` with the objects of `--facts`, or NULL. */
 pq_snapshot *pq_setup_snapshot(const pq_options *options);

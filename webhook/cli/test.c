@@ -1,6 +1,7 @@
 /* `pratique test`: runs every case, and finds the rules that none made fire. */
 #include "cli/commands.h"
 #include "engine/fact_files.h"
+#include "policy/set.h"
 #include "suite/suite.h"
 #include "suite/test_report.h"
 
@@ -19,14 +20,16 @@ static void read_facts(session *s, const pq_strs *paths)
     pq_fact_files_parse(s->suite.arena, &files, &s->facts, &s->suite.diag);
 }
 
-/* A case with params has a set of its own, whose policies and rules stand in the same order. */
-static void note_fired(session *s, const pq_policy_set *set, const pq_test_result *result)
+/* A case with params has a set of its own, so its policy is found by name. */
+static void note_fired(session *s, const pq_test_result *result)
 {
+    const pq_policy_set *set = s->suite.set;
+
     for (size_t i = 0; i < result->findings.count; i++) {
         const pq_finding *finding = &result->findings.items[i];
 
         if (finding->rule && !finding->is_error)
-            s->fired[finding->policy - set->policies.items]
+            s->fired[pq_policy_named(set, finding->policy_name) - set->policies.items]
                     [finding->rule - finding->policy->rules.items] = true;
     }
 }
@@ -59,7 +62,7 @@ static int run_cases(session *s, const pq_options *options)
         pq_policy_set *set = s->suite.case_sets[i];
         pq_test_result result = pq_test_run(scratch, &s->suite.cases.items[i], set, &s->facts);
 
-        note_fired(s, set, &result);
+        note_fired(s, &result);
         pq_test_report_add(&report, scratch, &result);
         pq_arena_reset(scratch);
     }

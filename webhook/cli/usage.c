@@ -108,6 +108,8 @@ const pq_flag pq_flags[] = {
     {"policies", LOADS_POLICIES, PQ_TAKES_PATH, AT(policies), "PATH",
      "File or folder of policies and settings; @builtin names the built-in ones",
      .repeatable = true},
+    {"enable", LOADS_POLICIES, PQ_TAKES_POLICY, AT(enable), "NAME",
+     "Turn on this optional policy, or this group of them", .repeatable = true},
     {"facts", SERVE | CHECK | AUDIT | TEST | EVAL, PQ_TAKES_PATH, AT(facts), "PATH",
      "File or folder of cluster objects, as kubectl get -o yaml prints them", .repeatable = true},
     {"kubeconfig", SERVE, PQ_TAKES_PATH, AT(kubeconfig), "FILE",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cel/function.h"
+#include "policy/model.h"
 
 /* Gives the API server's reply to the review `body`, or a string that says why there was none, or
  * an error if it cannot be asked at all. */
@@ -16,5 +17,5 @@ const pq_value *pq_authorizer_for_request(pq_arena *arena, pq_access_reviewer *r
 
 extern const cel_overload pq_authorizer_library[];
 
-/* Every library that a policy of that kind may call, for cel_scope.libraries. */
-const cel_overload *const *pq_libraries_for(pq_arena *arena, bool is_kubernetes);
+/* Every library that a policy of that dialect may call, for cel_scope.libraries. */
+const cel_overload *const *pq_libraries_for(pq_arena *arena, pq_dialect dialect);

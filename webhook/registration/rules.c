@@ -87,7 +87,7 @@ static void add_rules(pq_arena *arena, targets *all, const pq_resource_rules *ru
 static void add_policy(pq_arena *arena, targets *all, const pq_policy *policy)
 {
     const pq_resource_rules *own = &policy->match.include;
-    if (!policy->is_kubernetes) {
+    if (!policy->format->has_bindings) {
         add_rules(arena, all, own);
         return;
     }

@@ -38,7 +38,7 @@ static pq_strs fail_open_users(const pq_registration *registration)
         PQ_PUSH(registration->arena, globs, pq_str_of(control_plane[i]));
     for (size_t i = 0; i < registration->policies->policies.count; i++) {
         const pq_policy *policy = &registration->policies->policies.items[i];
-        if (policy->max_action == PQ_DISABLED || policy->is_kubernetes)
+        if (policy->max_action == PQ_DISABLED || policy->format->has_bindings)
             continue;
         add_all(registration->arena, &globs, &policy->trusted_users);
         add_all(registration->arena, &globs, &policy->controller_users);

@@ -29,7 +29,7 @@ typedef struct {
 
 bool pq_policy_is_unbound(const pq_policy *policy)
 {
-    return policy->is_kubernetes && policy->bindings.items[0].implied;
+    return policy->format->has_bindings && policy->bindings.items[0].implied;
 }
 
 static bool names(pq_str pattern, pq_str name)
@@ -121,7 +121,7 @@ pq_str pq_coverage_gap(pq_arena *arena, const pq_policy *policy, const pq_value 
         return (pq_str){0};
 
     pq_str gap = gap_in(arena, &policy->match.include, configuration);
-    if (!gap.len || !policy->is_kubernetes)
+    if (!gap.len || !policy->format->has_bindings)
         return gap;
     /* A request must match the binding too, so it is enough that the binding's rules are sent. */
     for (size_t i = 0; i < policy->bindings.count; i++) {

@@ -18,6 +18,7 @@
 
 struct pq_reloader {
     pq_state *state;
+    pq_load_options load_options;
     pq_str tls_paths[2], client_ca_path;
     pq_watched inputs[PQ_INPUTS]; /* one that is not used has no `read` */
 
@@ -50,7 +51,7 @@ static bool read_exactly(pq_arena *arena, const pq_strs *paths, pq_files *files,
 
 static bool load_policies(pq_reloader *reloader, const pq_files *files, pq_diag *diag)
 {
-    pq_policy_set *set = pq_policy_set_load(files, diag);
+    pq_policy_set *set = pq_policy_set_load(files, &reloader->load_options, diag);
 
     if (set) {
         pq_policy_set_release(reloader->policies);
@@ -225,6 +226,7 @@ pq_reloader *pq_reloader_new(const pq_server_options *options, pq_state *state)
     bool is_sound = true;
 
     reloader->state = state;
+    reloader->load_options = (pq_load_options){options->enable, .for_admission = true};
     reloader->fact_memory = pq_arena_new(0);
     sem_init(&reloader->stop, 0, 0);
     choose_inputs(reloader, options);

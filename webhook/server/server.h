@@ -7,7 +7,7 @@
 #define PQ_DEFAULT_THREAD_LIMIT 4
 
 typedef struct {
-    pq_strs policies, facts;
+    pq_strs policies, enable, facts;
     const char *listen;
     const char *metrics_listen;     /* or NULL */
     const char *tls_cert, *tls_key; /* both NULL with an authority */

@@ -44,7 +44,7 @@ bool pq_may_quote_a_secret(const pq_policy_set *set, const pq_request *request,
         if (holds_secrets(set, policy->facts.items[i].source))
             return true;
     }
-    return policy->is_kubernetes && holds_secrets(set, policy->param_source);
+    return policy->format->has_bindings && holds_secrets(set, policy->param_source);
 }
 
 static pq_str brief(pq_str name)

@@ -118,7 +118,8 @@ pq_suite pq_suite_load(const pq_options *options, const pq_strs *paths, bool ski
     if (!suite.own_policies)
         add_files(&suite, PQ_STR(PQ_BUILTIN), false, &seen);
 
-    suite.set = pq_policy_set_load(&suite.files, &suite.diag);
+    pq_load_options load = {options->enable, .compiles_all = true};
+    suite.set = pq_policy_set_load(&suite.files, &load, &suite.diag);
     suite.tests = tests.count;
     for (size_t i = 0; i < tests.count; i++)
         pq_test_read(arena, tests.items[i].file, tests.items[i].document, suite.set, &suite.cases,

@@ -267,7 +267,7 @@ pq_policy_set *pq_test_policies(const pq_test_case *test, const pq_files *files,
     for (size_t i = 0; i < files->count; i++)
         PQ_PUSH(scratch, all, files->items[i]);
     PQ_PUSH(scratch, all, (pq_file){"params.json", settings_text(scratch, test), true});
-    pq_policy_set *set = pq_policy_set_load(&all, &found);
+    pq_policy_set *set = pq_policy_set_load(&all, &(pq_load_options){.only = test->policy}, &found);
 
     /* The settings are in no file, so their mistakes are reported where the case has them. */
     for (size_t i = 0; i < found.diagnostics.count; i++)

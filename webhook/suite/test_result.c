@@ -1,6 +1,7 @@
 #include "suite/test_result.h"
 
 #include "doc/edit.h"
+#include "policy/set.h"
 
 #include <time.h>
 
@@ -77,7 +78,10 @@ pq_test_result pq_test_run(pq_arena *arena, const pq_test_case *test, pq_policy_
 {
     pq_arena *capped = pq_arena_new_owned(arena, PQ_REQUEST_MEMORY_LIMIT);
     pq_request request = request_of(arena, test);
-    pq_context context = {.now = time(NULL), .applies_unbound = true, .traces = true};
+    pq_context context = {.now = time(NULL),
+                          .applies_unbound = true,
+                          .traces = true,
+                          .only = pq_policy_named(set, test->policy)};
     pq_verdict verdict =
         pq_decide(snapshot_of(arena, test, set, facts), &request, &context, capped);
     pq_test_result result = {test, .outcome = PQ_EXPECT_ALLOW};

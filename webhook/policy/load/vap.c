@@ -54,9 +54,8 @@ void pq_load_kubernetes_policy(pq_draft *draft)
     pq_reader *reader = &draft->document->reader;
     const pq_value *root = draft->document->root;
 
-    draft->policy.is_kubernetes = true;
     pq_read_keys(reader, root, PQ_NAMES("apiVersion", "kind", "metadata", "spec", "status"));
-    const pq_value *spec = pq_load_header(draft);
+    const pq_value *spec = pq_load_header(draft, &pq_vap_format);
     pq_read_keys(reader, spec,
                  PQ_NAMES("paramKind", "matchConstraints", "matchConditions", "variables",
                           "validations", "auditAnnotations", "failurePolicy"));
@@ -131,7 +130,7 @@ void pq_load_binding(pq_policy_document *document, const pq_drafts *drafts)
                  PQ_NAMES("policyName", "validationActions", "paramRef", "matchResources"));
     load_actions(reader, spec, &binding);
     load_param_ref(reader, pq_read_given(spec, "paramRef"), &binding);
-    pq_load_match(reader, pq_read_given(spec, "matchResources"), false, &binding.match);
+    pq_load_match(reader, pq_read_given(spec, "matchResources"), 0, &binding.match);
 
     pq_str name = pq_load_name(reader, spec, "policyName");
     if (name.len == 0)
@@ -139,7 +138,7 @@ void pq_load_binding(pq_policy_document *document, const pq_drafts *drafts)
     pq_draft *draft = pq_draft_named(drafts, name);
     if (!draft) {
         warn_of_no_policy(reader, pq_get(spec, "policyName"), drafts);
-    } else if (!draft->policy.is_kubernetes) {
+    } else if (!draft->policy.format->has_bindings) {
         pq_read_fail(reader, pq_get(spec, "policyName"),
                      "%s is a pratique Policy, which needs no binding; tune it with Settings",
                      name.ptr);
