@@ -15,13 +15,13 @@ static pq_events begin(pq_arena *arena)
 
     PQ_PUSH(arena, source->keep, pq_path_parse(arena, PQ_STR("data")));
     PQ_PUSH(arena, source->keep, pq_path_parse(arena, PQ_STR("metadata.name")));
-    return (pq_events){.source = source, .store = PQ_NEW(arena, pq_store)};
+    return (pq_events){.source = source, .objects = PQ_NEW(arena, pq_fact_tree *)};
 }
 
 static void end(pq_events *events)
 {
     pq_events_end(events);
-    pq_store_clear(events->store);
+    pq_fact_tree_release(*events->objects);
 }
 
 static void a_stream_may_be_cut_anywhere(void **state)
@@ -45,11 +45,10 @@ static void a_stream_may_be_cut_anywhere(void **state)
             size = 1 + random_below(&seed, 200);
             assert_true(pq_events_feed(&events, pq_str_slice(pq_buf_text(&stream), at, at + size)));
         }
-        pq_fact_table *table = pq_store_table(events.store, PQ_ANY_SCOPE);
-        assert_int_equal(pq_count(pq_fact_table_objects(table)), 1);
-        assert_text(pq_text(pq_dig(pq_fact_table_objects(table), "a.data")), "y");
+        const pq_fact_object *object = pq_fact_tree_find(*events.objects, PQ_STR("a"));
+        assert_int_equal(pq_fact_tree_count(*events.objects), 1);
+        assert_text(pq_text(pq_get(pq_fact_object_read(object, *state), "data")), "y");
         assert_string_equal(events.version, "9");
-        pq_fact_table_release(table);
         end(&events);
     }
 }

@@ -121,7 +121,7 @@ static int judge_cluster(const pq_options *options, pq_sync_client *sync,
 int pq_command_audit(const pq_options *options)
 {
     pq_diag diag = {.arena = pq_arena_new(0)};
-    pq_online online = pq_online_open(options, &diag);
+    pq_online online = pq_online_open(options, true, &diag);
     int status = online.snapshot ? judge_cluster(options, online.sync, online.snapshot, &diag)
                                  : PQ_EXIT_TROUBLE;
 

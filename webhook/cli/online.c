@@ -1,32 +1,71 @@
 #include "cli/online.h"
 
+#include "base/parse.h"
 #include "cli/setup.h"
 #include "engine/fact_files.h"
 #include "policy/set.h"
 
-static bool read_fact_files(const pq_strs *paths, pq_values *objects, pq_diag *diag)
+/* Accepts 1.35 and 1.35.2, with or without a v, and with a suffix such as +k3s1. */
+static bool add_version(const char *flag, pq_values *objects, pq_diag *diag)
 {
-    pq_files files = {0};
+    const char *text = flag + (flag[0] == 'v');
+    pq_str rest = pq_str_of(text);
+    size_t minor = pq_str_skip(&rest, "1.") ? pq_str_span(&rest, PQ_DIGITS).len : 0;
+    bool has_patch = pq_str_skip(&rest, ".");
+    bool is_whole = !has_patch ? rest.len == 0
+                               : pq_str_span(&rest, PQ_DIGITS).len &&
+                                     (!rest.len || pq_str_span(&rest, "-+").len);
 
-    for (size_t i = 0; i < paths->count; i++)
-        pq_files_add(diag->arena, &files, paths->items[i].ptr, diag);
-    return pq_fact_files_parse(diag->arena, &files, objects, diag) && !diag->errors;
+    if (minor == 0 || minor > 3 || !is_whole)
+        return pq_diag_fail(diag, (pq_location){0},
+                            "--kubernetes-version %s is no Kubernetes version; write it like 1.35",
+                            pq_str_quote(diag->arena, pq_str_of(flag)));
+    pq_str version = pq_str_format(diag->arena, "v%s%s", text, has_patch ? "" : ".0");
+    PQ_PUSH(diag->arena, *objects, pq_version_object(diag->arena, version));
+    return true;
 }
 
-pq_online pq_online_open(const pq_options *options, pq_diag *diag)
+static void warn_if_version_is_unread(const pq_policy_set *policies, pq_diag *diag)
+{
+    for (size_t i = 0; i < policies->sources.count; i++)
+        if (pq_source_is_version(&policies->sources.items[i]))
+            return;
+    pq_diag_warn(diag, (pq_location){0},
+                 "--kubernetes-version changes nothing, as no policy reads the version; "
+                 "add --enable fleet");
+}
+
+static bool read_facts(const pq_options *options, const pq_policy_set *policies, pq_values *objects,
+                       pq_diag *diag)
+{
+    if (!pq_fact_files_read(&options->facts, objects, diag))
+        return false;
+    if (!options->kubernetes_version)
+        return true;
+    if (!add_version(options->kubernetes_version, objects, diag))
+        return false;
+    warn_if_version_is_unread(policies, diag);
+    return true;
+}
+
+pq_online pq_online_open(const pq_options *options, bool uses_cluster, pq_diag *diag)
 {
     pq_policy_set *policies = pq_setup_policies(options, false);
     pq_online online = {0};
     pq_values objects = {0};
+    bool is_ready = policies && read_facts(options, policies, &objects, diag);
 
-    if (policies && read_fact_files(&options->facts, &objects, diag))
+    if (is_ready && uses_cluster)
         online.cluster = pq_cluster_from_kubeconfig(options->kubeconfig, options->context, diag);
+    else if (is_ready)
+        online.snapshot = pq_snapshot_of_objects(policies, &objects);
     if (online.cluster)
         online.sync = pq_sync_client_open(online.cluster, diag);
     if (online.sync) {
         pq_snapshot *listed = pq_sync_client_snapshot(online.sync, policies, diag);
         online.snapshot = pq_snapshot_with_objects(listed, &objects);
         pq_snapshot_release(listed);
+        online.resolver = pq_sync_client_resolver(online.sync);
     }
     pq_policy_set_release(policies);
     return online;

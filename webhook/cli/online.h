@@ -1,16 +1,18 @@
-/* The policies of a one-shot command, with facts from a cluster. */
+/* What `check` and `audit` judge with: policies, their facts, and a way to look things up. */
 #pragma once
 
 #include "cli/options.h"
 #include "kube/sync_client.h"
 
 typedef struct {
-    pq_cluster *cluster;
+    pq_cluster *cluster; /* these two are NULL without a cluster */
     pq_sync_client *sync;
+    const pq_resolver *resolver;
     pq_snapshot *snapshot; /* NULL if anything went wrong */
 } pq_online;
 
-/* Follows --policies, --facts, --kubeconfig and --context. Mistakes in policies go to standard
- * error; other trouble, and a warning for each unknown fact, go to `diag`. */
-pq_online pq_online_open(const pq_options *options, pq_diag *diag);
+/* Follows --policies, --facts and --kubernetes-version, and with `uses_cluster` also --kubeconfig
+ * and --context. Mistakes in policies go to standard error. Other trouble, and a warning for each
+ * unknown fact, go to `diag`. */
+pq_online pq_online_open(const pq_options *options, bool uses_cluster, pq_diag *diag);
 void pq_online_close(pq_online *online);

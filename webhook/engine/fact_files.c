@@ -26,3 +26,13 @@ bool pq_fact_files_parse(pq_arena *arena, const pq_files *files, pq_values *obje
     }
     return diag->errors == errors;
 }
+
+bool pq_fact_files_read(const pq_strs *paths, pq_values *objects, pq_diag *diag)
+{
+    size_t errors = diag->errors;
+    pq_files files = {0};
+
+    for (size_t i = 0; i < paths->count; i++)
+        pq_files_add(diag->arena, &files, paths->items[i].ptr, diag);
+    return pq_fact_files_parse(diag->arena, &files, objects, diag) && diag->errors == errors;
+}

@@ -38,6 +38,18 @@ static const pq_value *ask_for_objects(pq_decision *decision, size_t source_inde
     return ask(decision, &lookup);
 }
 
+/* The objects of a source as a map. All policies of a decision share it, and what it has parsed. */
+static const pq_value *objects_of(pq_decision *decision, size_t source)
+{
+    if (!decision->facts)
+        decision->facts = PQ_NEW_ARRAY(decision->arena, const pq_value *,
+                                       decision->snapshot->policies->sources.count);
+    if (!decision->facts[source])
+        decision->facts[source] =
+            pq_fact_table_objects(decision->snapshot->tables[source], decision->arena);
+    return decision->facts[source];
+}
+
 const pq_value *pq_lookup_fact(pq_decision *decision, const pq_fact *fact)
 {
     pq_arena *arena = decision->arena;
@@ -46,11 +58,18 @@ const pq_value *pq_lookup_fact(pq_decision *decision, const pq_fact *fact)
 
     const pq_source *source = &decision->snapshot->policies->sources.items[fact->source];
     const pq_fact_table *table = decision->snapshot->tables[fact->source];
-    const pq_value *objects = pq_fact_table_objects(table);
+    const pq_value *objects = objects_of(decision, fact->source);
+    pq_str reason = pq_fact_table_reason(table);
+    /* Every cluster has a version, so one that was not given is unknown and not absent. */
+    if (pq_source_is_version(source) && pq_count(objects) == 0)
+        return unknown(decision, "the API server's version",
+                       reason.len
+                           ? reason
+                           : PQ_STR("give --kubernetes-version, or a ClusterVersion with --facts"));
     if (pq_fact_table_state(table) == PQ_FACTS_UNKNOWN)
         return unknown(decision,
                        pq_str_format(arena, "fact %s (%s)", fact->name.ptr, source->label.ptr).ptr,
-                       pq_fact_table_reason(table));
+                       reason);
     if (source->name.len == 0)
         return objects;
     return pq_count(objects) ? pq_some(arena, pq_entries(objects)[0].value) : &pq_none_value;
@@ -70,8 +89,8 @@ static const pq_value *find_namespace(pq_decision *decision)
         return unknown(decision, "the object's namespace",
                        PQ_STR("name it in the file or with --namespace"));
     if (source != PQ_NO_SOURCE)
-        found = pq_map_get(pq_fact_table_objects(decision->snapshot->tables[source]),
-                           request->namespace);
+        found = pq_fact_table_get(decision->snapshot->tables[source], request->namespace,
+                                  decision->arena);
     if (!found && source != PQ_NO_SOURCE && decision->context->resolver) {
         found = ask_for_objects(decision, source, PQ_STR(""), request->namespace);
         reason = found ? pq_text(found) : PQ_STR("the cluster has no such namespace");
@@ -152,7 +171,7 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
     const pq_fact_table *table = decision->snapshot->tables[policy->param_source];
     param_search search = {decision->arena, binding, binding->param_namespace};
 
-    pq_scope scope = pq_fact_table_scope(table);
+    pq_scope scope = pq_fact_table_served_as(table).scope;
     if (scope == PQ_ANY_SCOPE)
         scope = pq_kind_scope(source->group, source->kind);
     if (search.namespace.len == 0 && scope != PQ_CLUSTER_SCOPE)
@@ -161,7 +180,7 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
     if (problem)
         return pq_error(decision->arena, PQ_ERROR_PLAIN, pq_str_of(problem));
 
-    search_table(&search, pq_fact_table_objects(table));
+    search_table(&search, objects_of(decision, policy->param_source));
     if (search.found.count == 0)
         search_policy_files(&search, set, source);
 

@@ -42,8 +42,9 @@ static pq_buf start_collection(pq_arena *arena, const pq_collection *collection)
     return out;
 }
 
-static pq_str end_with_selector(pq_buf *out, pq_str name)
+static pq_str end_with_selectors(pq_buf *out, const pq_collection *collection)
 {
+    pq_str name = collection->name;
     pq_buf escaped = {.arena = out->arena};
 
     for (size_t i = 0; i < name.len; i++) {
@@ -52,6 +53,7 @@ static pq_str end_with_selector(pq_buf *out, pq_str name)
         pq_buf_add_byte(&escaped, name.ptr[i]);
     }
     add_part(out, "&fieldSelector=metadata.name%3D", pq_buf_text(&escaped));
+    add_part(out, "&labelSelector=", collection->labels);
     return pq_buf_text(out);
 }
 
@@ -76,7 +78,7 @@ pq_str pq_page_path(pq_arena *arena, const pq_collection *collection, size_t siz
 
     pq_buf_format(&out, "?limit=%zu", size);
     add_part(&out, "&continue=", token);
-    return end_with_selector(&out, collection->name);
+    return end_with_selectors(&out, collection);
 }
 
 pq_str pq_watch_path(pq_arena *arena, const pq_collection *collection, pq_str version, int seconds)
@@ -85,7 +87,7 @@ pq_str pq_watch_path(pq_arena *arena, const pq_collection *collection, pq_str ve
 
     pq_buf_format(&out, "?watch=true&allowWatchBookmarks=true&timeoutSeconds=%d", seconds);
     add_part(&out, "&resourceVersion=", version);
-    return end_with_selector(&out, collection->name);
+    return end_with_selectors(&out, collection);
 }
 
 /* Not pq_documents_unwrap: a definition may call its list anything. */

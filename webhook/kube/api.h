@@ -6,9 +6,10 @@
 #define PQ_PAGE_SIZE 250
 #define PQ_LIST_TIMEOUT_MS 65000 /* the API server itself gives up after a minute */
 
-/* The objects of a resource; `namespace` and `name` narrow them if they are not empty. */
+/* The objects of a resource; `namespace`, `name` and `labels` narrow them unless they are empty. */
 typedef struct {
     pq_str group, version, resource, namespace, name;
+    pq_str labels; /* a label selector */
 } pq_collection;
 
 /* Adds `text` with percent escapes. */

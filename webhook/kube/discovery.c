@@ -70,8 +70,9 @@ static pq_discovery_result found_at(const pq_discovery *discovery, const pq_valu
     pq_str name = pq_text(pq_get(resource, "name"));
     pq_scope scope = pq_is_true(pq_get(resource, "namespaced")) ? PQ_NAMESPACED : PQ_CLUSTER_SCOPE;
 
-    if (pq_str_equal(version, discovery->source->version))
-        return (pq_discovery_result){PQ_SERVED, name, scope, reply};
+    if (pq_str_equal(version, discovery->source->version) ||
+        pq_strs_contain(&discovery->source->fallback_versions, version))
+        return (pq_discovery_result){PQ_SERVED, {version, name, scope}, reply};
     reply.error = pq_str_format(reply.arena, "the cluster serves %.*s at %s, but not at %.*s",
                                 PQ_FMT(name), version.ptr, PQ_FMT(discovery->source->version));
     return (pq_discovery_result){PQ_SERVED_OTHERWISE, .reply = reply};
@@ -93,6 +94,23 @@ static void on_version(void *context, const pq_reply *reply)
         conclude(discovery, (pq_discovery_result){PQ_NOT_SERVED, .reply = *reply});
 }
 
+/* The group's versions, with those that the source can use first and in its order. */
+static pq_strs versions_to_ask(pq_arena *arena, const pq_source *source, const pq_value *group)
+{
+    pq_strs served = pq_group_versions(arena, group, source->version), versions = {0};
+    const pq_strs *fallbacks = &source->fallback_versions;
+
+    if (!served.count || pq_strs_contain(&served, source->version))
+        PQ_PUSH(arena, versions, source->version);
+    for (size_t i = 0; i < fallbacks->count; i++)
+        if (pq_strs_contain(&served, fallbacks->items[i]))
+            PQ_PUSH(arena, versions, fallbacks->items[i]);
+    for (size_t i = 0; i < served.count; i++)
+        if (!pq_strs_contain(&versions, served.items[i]))
+            PQ_PUSH(arena, versions, served.items[i]);
+    return versions;
+}
+
 static void on_group(void *context, const pq_reply *reply)
 {
     pq_discovery *discovery = context;
@@ -102,10 +120,7 @@ static void on_group(void *context, const pq_reply *reply)
         conclude(discovery, (pq_discovery_result){service, .reply = *reply});
         return;
     }
-    discovery->versions =
-        pq_group_versions(discovery->arena, reply->document, discovery->source->version);
-    if (!discovery->versions.count)
-        PQ_PUSH(discovery->arena, discovery->versions, discovery->source->version);
+    discovery->versions = versions_to_ask(discovery->arena, discovery->source, reply->document);
     ask(discovery, discovery->versions.items[discovery->asked++], on_version);
 }
 

@@ -1,8 +1,8 @@
 /* Asks the cluster whether, and as what, it serves a kind. */
 #pragma once
 
+#include "engine/fact_table.h"
 #include "kube/client.h"
-#include "policy/model.h"
 
 #define PQ_DISCOVERY_TIMEOUT_MS 10000
 
@@ -18,15 +18,15 @@ typedef enum {
 /* Borrowed for the length of the callback. */
 typedef struct {
     pq_service service;
-    pq_str resource; /* these two when it is served */
-    pq_scope scope;
-    pq_reply reply; /* the last one; its error says why the kind cannot be read */
+    pq_served_as served; /* when it is served */
+    pq_reply reply;      /* the last one; its error says why the kind cannot be read */
 } pq_discovery_result;
 
 typedef void pq_discovered(void *context, const pq_discovery_result *result);
 
-/* Looks for the source's resource, or else for its kind. It borrows the source. With `deadline_ms`
- * the calls are urgent and end by then. `done` is called when the finder no longer exists. */
+/* Looks for the source's resource, or else for its kind, at the first of its versions that has it.
+ * It borrows the source. With `deadline_ms`
+ * the calls are urgent and end by then. `done` is called when the discovery no longer exists. */
 pq_discovery *pq_discovery_start(pq_client *client, const pq_source *source, int64_t deadline_ms,
                                  pq_discovered *done, void *context);
 void pq_discovery_cancel(pq_discovery *discovery); /* accepts NULL */

@@ -28,9 +28,9 @@ static bool apply(pq_events *events, const pq_value *event)
         return fail(events, "the watch failed: ", pq_text(pq_get(object, "message")));
     }
     if (named && (pq_is_text(type, "ADDED") || pq_is_text(type, "MODIFIED")))
-        events->changed |= pq_store_put(events->store, events->source, object);
+        events->changed |= pq_fact_tree_put(events->objects, events->source, object);
     else if (named && pq_is_text(type, "DELETED"))
-        events->changed |= pq_store_remove(events->store, events->source, object);
+        events->changed |= pq_fact_tree_remove(events->objects, events->source, object);
     else if (!pq_is_text(type, "BOOKMARK"))
         return fail(events, "the watch sent something that is no event", PQ_STR(""));
     pq_events_mark(events, object);

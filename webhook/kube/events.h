@@ -1,15 +1,15 @@
-/* Applies a watch's stream, one JSON event to a line, to a store. */
+/* Applies a watch's stream, one JSON event to a line, to a tree of objects. */
 #pragma once
 
-#include "kube/store.h"
+#include "engine/fact_tree.h"
 
 #define PQ_EVENT_LIMIT (32 * PQ_MIB)
 #define PQ_VERSION_SIZE 128
 
-/* Start with `source` and `store` set and the rest zero. */
+/* Start with `source` and `objects` set and the rest zero. */
 typedef struct {
     const pq_source *source;
-    pq_store *store;
+    pq_fact_tree **objects;
     char version[PQ_VERSION_SIZE]; /* the resourceVersion to go on from; empty if there is none */
 
     /* The reader sets these, and its user resets them. */

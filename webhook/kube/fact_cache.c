@@ -12,13 +12,12 @@
 /* How long a new set waits for its sources before it goes live with some unknown. */
 #define FIRST_WAIT_MS 5000
 #define EDIT_WAIT_MS 750
-#define BATCH_MS 50 /* between two snapshots of one set */
 
 /* A policy set with what it reads. */
 typedef struct {
     pq_arena *arena;
     pq_policy_set *policies;
-    pq_values objects;
+    pq_snapshot *from_files;
     pq_informer **informers;  /* one for each source */
     pq_informer_status *seen; /* copies for pq_fact_cache_status, under the lock */
 } following;
@@ -44,7 +43,6 @@ struct pq_fact_cache {
 
     queries started;
     int64_t debut_ms; /* when `current` goes live at the latest; 0 once it has */
-    int64_t published_ms;
     uint64_t published_changes;
 };
 
@@ -59,6 +57,7 @@ static void following_free(following *set)
         return;
     for (size_t i = 0; i < source_count(set); i++)
         pq_informer_free(set->informers[i]);
+    pq_snapshot_release(set->from_files);
     pq_policy_set_release(set->policies);
     pq_arena_free(set->arena);
 }
@@ -107,14 +106,12 @@ static void publish(pq_fact_cache *fact_cache)
     pq_fact_table **tables = pq_alloc(source_count(set) * sizeof *tables);
 
     for (size_t i = 0; i < source_count(set); i++)
-        tables[i] = pq_informer_table(set->informers[i]);
+        tables[i] = pq_fact_table_overlaid(pq_informer_table(set->informers[i]),
+                                           pq_fact_table_overlay(set->from_files->tables[i]));
     pq_snapshot *snapshot = pq_snapshot_new(set->policies, tables);
+    for (size_t i = 0; i < source_count(set); i++)
+        pq_fact_table_release(tables[i]);
     free(tables);
-    if (set->objects.count) {
-        pq_snapshot *base = snapshot;
-        snapshot = pq_snapshot_with_objects(base, &set->objects);
-        pq_snapshot_release(base);
-    }
     fact_cache->options.publish(fact_cache->options.context, snapshot);
     pq_snapshot_release(snapshot);
 }
@@ -132,14 +129,10 @@ static int64_t consider_publishing(pq_fact_cache *fact_cache)
     }
     if (!fact_cache->debut_ms && changes == fact_cache->published_changes)
         return INT64_MAX;
-    int64_t due = !fact_cache->debut_ms ? fact_cache->published_ms + BATCH_MS
-                  : settled             ? 0
-                                        : fact_cache->debut_ms;
-    if (pq_clock_ms() < due)
-        return due;
+    if (!settled && pq_clock_ms() < fact_cache->debut_ms)
+        return fact_cache->debut_ms;
     publish(fact_cache);
     fact_cache->debut_ms = 0;
-    fact_cache->published_ms = pq_clock_ms();
     fact_cache->published_changes = changes;
     return INT64_MAX;
 }
@@ -235,8 +228,7 @@ void pq_fact_cache_follow(pq_fact_cache *fact_cache, pq_policy_set *policies,
     set->policies = pq_policy_set_retain(policies);
     set->informers = PQ_NEW_ARRAY(arena, pq_informer *, policies->sources.count);
     set->seen = PQ_NEW_ARRAY(arena, pq_informer_status, policies->sources.count);
-    for (size_t i = 0; objects && i < objects->count; i++)
-        PQ_PUSH(arena, set->objects, pq_value_copy(arena, objects->items[i]));
+    set->from_files = pq_snapshot_of_objects(policies, objects);
 
     pthread_mutex_lock(&fact_cache->lock);
     following *overtaken = fact_cache->next;

@@ -1,5 +1,6 @@
 /* A round lists the source and then watches it for as long as that goes well. Discovery comes in
- * only to find a kind's resource, or to learn why a list was not found or was refused. */
+ * only to find a kind's resource, or to learn why a list was not found or was refused.
+ * The API server's version cannot be watched, so its rounds are polls. */
 #include "kube/informer.h"
 
 #include "base/clock.h"
@@ -15,78 +16,86 @@
 #define POLL_MS 8000        /* for a kind that is not installed */
 #define REDISCOVER_MS 30000 /* for whether it came at another version */
 #define FIRST_PAGE_TIMEOUT_MS 20000
-/* A starting API server answers 403 and 404 for a moment, which must not throw known objects away.
- */
-#define DOUBT_MS 3000
+/* A starting API server answers 403 and 404 for a moment, which must not discard known objects. */
+#define STARTUP_GRACE_MS 3000
+/* Together these keep a denial from resting on a version that was read over 30 s ago. */
+#define VERSION_MAX_AGE_MS 24000
+#define VERSION_TIMEOUT_MS 5000
 #define NEVER INT64_MAX
 
 struct pq_informer {
-    pq_informer_status view;
+    pq_informer_status status;
     pq_arena *arena;
     pq_client *client;
     pq_source source;
     int64_t max_age_ms;
 
-    pq_store store, incoming;
+    pq_fact_tree *objects, *incoming; /* the second while a list comes in */
     pq_events events; /* with a version, the next step is a watch; without, a list */
     pq_fact_table *table;
-    char reason[768]; /* of the last failure */
-    char resource[256];
+    char reason[768];                 /* of the last failure */
+    char version[256], resource[256]; /* as discovery found them */
 
     pq_call *call;
     pq_discovery *discovery;
     int64_t due_ms, backoff_ms;
     size_t page_size;
     bool discovered; /* in this round */
-    int64_t discovered_ms, doubted_ms, watch_began_ms, watch_ms;
+    int64_t discovered_ms, refused_since_ms, watch_began_ms, watch_ms;
 };
 
 static void list_page(pq_informer *informer, pq_str token);
+
+static void clear(pq_fact_tree **tree)
+{
+    pq_fact_tree_release(*tree);
+    *tree = NULL;
+}
 
 static void note_change(pq_informer *informer)
 {
     pq_fact_table_release(informer->table);
     informer->table = NULL;
-    informer->view.changes++;
-    informer->view.objects = informer->store.count;
+    informer->status.changes++;
+    informer->status.objects = pq_fact_tree_count(informer->objects);
 }
 
 static void become(pq_informer *informer, pq_fact_state state)
 {
-    if (state == informer->view.state)
+    if (state == informer->status.state)
         return;
     if (state != PQ_FACTS_LISTED) {
-        pq_store_clear(&informer->store);
+        clear(&informer->objects);
         informer->events.version[0] = '\0';
     }
     if (state == PQ_FACTS_UNKNOWN && informer->max_age_ms)
         PQ_LOG("warn", "source is unknown now", {"source", informer->source.label},
                {"error", pq_str_of(informer->reason)});
-    informer->view.state = state;
+    informer->status.state = state;
     note_change(informer);
 }
 
 static void confirm(pq_informer *informer)
 {
-    informer->view.confirmed_ms = pq_clock_ms();
-    informer->doubted_ms = 0;
+    informer->status.confirmed_ms = pq_clock_ms();
+    informer->refused_since_ms = 0;
 }
 
 static void recover(pq_informer *informer)
 {
-    if (informer->view.failed && informer->max_age_ms)
+    if (informer->status.failed && informer->max_age_ms)
         PQ_LOG("info", "source is followed again", {"source", informer->source.label});
-    informer->view.failed = informer->view.retrying = false;
+    informer->status.failed = informer->status.retrying = false;
     informer->backoff_ms = 0;
 }
 
-/* Whether bad news has lasted long enough to be believed. */
-static bool is_beyond_doubt(pq_informer *informer)
+/* Whether the error has lasted 3 s, or there are no objects to lose by believing it at once. */
+static bool has_lasted(pq_informer *informer)
 {
-    if (!informer->doubted_ms)
-        informer->doubted_ms = pq_clock_ms();
-    return informer->view.state != PQ_FACTS_LISTED ||
-           pq_clock_ms() - informer->doubted_ms >= DOUBT_MS;
+    if (!informer->refused_since_ms)
+        informer->refused_since_ms = pq_clock_ms();
+    return informer->status.state != PQ_FACTS_LISTED ||
+           pq_clock_ms() - informer->refused_since_ms >= STARTUP_GRACE_MS;
 }
 
 static void retry(pq_informer *informer, int64_t retry_after_ms)
@@ -96,31 +105,32 @@ static void retry(pq_informer *informer, int64_t retry_after_ms)
 
 static void fail(pq_informer *informer, const pq_reply *reply)
 {
-    bool is_news = !informer->view.failed;
+    bool is_news = !informer->status.failed;
 
     snprintf(informer->reason, sizeof informer->reason, "%.*s", PQ_FMT(reply->error));
     if (is_news && informer->max_age_ms)
         PQ_LOG("warn", "cannot follow source", {"source", informer->source.label},
                {"error", reply->error});
-    if (informer->view.state == PQ_FACTS_UNKNOWN)
+    if (informer->status.state == PQ_FACTS_UNKNOWN)
         note_change(informer); /* its table gives the reason */
-    informer->view.failed = true;
-    informer->view.retrying = reply->retry_after_ms || reply->status == 429 || reply->status == 410;
-    pq_store_clear(&informer->incoming);
+    informer->status.failed = true;
+    informer->status.retrying =
+        reply->retry_after_ms || reply->status == 429 || reply->status == 410;
+    clear(&informer->incoming);
     retry(informer, reply->retry_after_ms);
 }
 
-/* What we hold outlives an outage, but not an answer that contradicts it. */
+/* The objects are kept through an outage, but not once the server refuses the list or lacks it. */
 static void fail_to_list(pq_informer *informer, const pq_reply *reply)
 {
     long status = reply->status;
     bool is_refusal = status == 401 || status == 403 || status == 404 || status == 200;
-    bool may_be_installed = informer->view.state == PQ_FACTS_NOT_INSTALLED && status >= 500;
+    bool may_be_installed = informer->status.state == PQ_FACTS_NOT_INSTALLED && status >= 500;
 
     fail(informer, reply);
     if (!status) /* the server that answers next may be starting, too */
-        informer->doubted_ms = 0;
-    if ((is_refusal || (may_be_installed && !reply->retry_after_ms)) && is_beyond_doubt(informer))
+        informer->refused_since_ms = 0;
+    if ((is_refusal || (may_be_installed && !reply->retry_after_ms)) && has_lasted(informer))
         become(informer, PQ_FACTS_UNKNOWN);
 }
 
@@ -135,11 +145,11 @@ static void poll_later(pq_informer *informer)
 
 static void find_not_installed(pq_informer *informer)
 {
-    if (!is_beyond_doubt(informer)) {
+    if (!has_lasted(informer)) {
         retry(informer, 0);
         return;
     }
-    if (informer->view.state != PQ_FACTS_NOT_INSTALLED && informer->max_age_ms)
+    if (informer->status.state != PQ_FACTS_NOT_INSTALLED && informer->max_age_ms)
         PQ_LOG("info", "source's kind is not installed", {"source", informer->source.label});
     become(informer, PQ_FACTS_NOT_INSTALLED);
     confirm(informer);
@@ -154,9 +164,12 @@ static void on_discovery(void *context, const pq_discovery_result *result)
     informer->discovered = true;
     informer->discovered_ms = pq_clock_ms();
     if (result->service == PQ_SERVED) {
-        snprintf(informer->resource, sizeof informer->resource, "%.*s", PQ_FMT(result->resource));
-        informer->view.resource = pq_str_of(informer->resource);
-        informer->view.scope = result->scope;
+        snprintf(informer->version, sizeof informer->version, "%.*s",
+                 PQ_FMT(result->served.version));
+        snprintf(informer->resource, sizeof informer->resource, "%.*s",
+                 PQ_FMT(result->served.resource));
+        informer->status.served = (pq_served_as){
+            pq_str_of(informer->version), pq_str_of(informer->resource), result->served.scope};
         list_page(informer, PQ_STR(""));
     } else if (result->service == PQ_NOT_SERVED) {
         find_not_installed(informer);
@@ -171,22 +184,25 @@ static void discover(pq_informer *informer)
         pq_discovery_start(informer->client, &informer->source, 0, on_discovery, informer);
 }
 
-static pq_collection collection_of(const pq_informer *informer)
+static pq_collection collection_of(pq_arena *arena, const pq_informer *informer)
 {
     const pq_source *source = &informer->source;
-    pq_str namespace = informer->view.scope == PQ_CLUSTER_SCOPE ? PQ_STR("") : source->namespace;
+    const pq_served_as *served = &informer->status.served;
 
-    return (pq_collection){source->group, source->version, informer->view.resource, namespace,
-                           source->name};
+    return (pq_collection){
+        source->group,    served->version,
+        served->resource, served->scope == PQ_CLUSTER_SCOPE ? PQ_STR("") : source->namespace,
+        source->name,     pq_selector_text(arena, &source->selector)};
 }
 
 static void on_list_failure(pq_informer *informer, const pq_reply *reply)
 {
     size_t smaller = pq_page_shrink(reply, informer->page_size);
-    bool still_missing = reply->status == 404 && informer->view.state == PQ_FACTS_NOT_INSTALLED &&
+    bool still_missing = reply->status == 404 && informer->status.state == PQ_FACTS_NOT_INSTALLED &&
+                         !informer->source.fallback_versions.count &&
                          pq_clock_ms() - informer->discovered_ms < REDISCOVER_MS;
 
-    pq_store_clear(&informer->incoming);
+    clear(&informer->incoming);
     if (smaller) {
         informer->page_size = smaller;
         list_page(informer, PQ_STR(""));
@@ -202,10 +218,10 @@ static void on_list_failure(pq_informer *informer, const pq_reply *reply)
 
 static void finish_list(pq_informer *informer, const pq_value *last_page)
 {
-    pq_store_clear(&informer->store);
-    informer->store = informer->incoming;
-    informer->incoming = (pq_store){0};
-    informer->view.state = PQ_FACTS_LISTED;
+    clear(&informer->objects);
+    informer->objects = informer->incoming;
+    informer->incoming = NULL;
+    informer->status.state = PQ_FACTS_LISTED;
     note_change(informer);
     confirm(informer);
     pq_events_mark(&informer->events, last_page);
@@ -229,7 +245,7 @@ static void on_page(void *context, const pq_reply *reply)
         return;
     }
     for (size_t i = 0; i < objects.count; i++)
-        pq_store_put(&informer->incoming, &informer->source, objects.items[i]);
+        pq_fact_tree_put(&informer->incoming, &informer->source, objects.items[i]);
     pq_str token = pq_text(pq_dig(reply->document, "metadata.continue"));
     if (token.len)
         list_page(informer, token);
@@ -240,7 +256,7 @@ static void on_page(void *context, const pq_reply *reply)
 static void list_page(pq_informer *informer, pq_str token)
 {
     pq_arena *scratch = pq_arena_new(0);
-    pq_collection collection = collection_of(informer);
+    pq_collection collection = collection_of(scratch, informer);
     pq_call_options options = {
         .path = pq_page_path(scratch, &collection, informer->page_size, token),
         .timeout_ms = token.len ? PQ_LIST_TIMEOUT_MS : FIRST_PAGE_TIMEOUT_MS,
@@ -252,6 +268,45 @@ static void list_page(pq_informer *informer, pq_str token)
     pq_arena_free(scratch);
 }
 
+static void on_version(void *context, const pq_reply *reply)
+{
+    pq_informer *informer = context;
+    pq_str version = pq_text(pq_get(reply->document, "gitVersion"));
+
+    informer->call = NULL;
+    if (reply->error.len) {
+        fail_to_list(informer, reply);
+    } else if (!version.len) {
+        fail(informer, &(pq_reply){.error = PQ_STR("the answer has no gitVersion")});
+    } else {
+        pq_fact_tree_put(&informer->incoming, &informer->source,
+                         pq_version_object(reply->arena, version));
+        finish_list(informer, NULL);
+    }
+}
+
+static void read_version(pq_informer *informer)
+{
+    pq_call_options options = {.path = PQ_STR("/version"),
+                               .timeout_ms = VERSION_TIMEOUT_MS,
+                               .done = on_version,
+                               .context = informer};
+
+    informer->call = pq_client_send(informer->client, &options);
+}
+
+static void begin_round(pq_informer *informer)
+{
+    /* The preferred version may have been installed since the last list. */
+    informer->status.served.version = informer->source.version;
+    if (pq_source_is_version(&informer->source))
+        read_version(informer);
+    else if (informer->source.resource.len)
+        list_page(informer, PQ_STR(""));
+    else
+        discover(informer);
+}
+
 static bool on_events(void *context, pq_str bytes)
 {
     pq_informer *informer = context;
@@ -260,7 +315,7 @@ static bool on_events(void *context, pq_str bytes)
     char version_before[PQ_VERSION_SIZE];
 
     /* It grew too old while this watch was silent, and events alone cannot refill it. */
-    if (informer->view.state != PQ_FACTS_LISTED)
+    if (informer->status.state != PQ_FACTS_LISTED)
         return false;
     memcpy(version_before, events->version, sizeof version_before);
     bool going = pq_events_feed(events, bytes);
@@ -316,7 +371,7 @@ static void on_watch_end(void *context, const pq_reply *reply)
 static void watch(pq_informer *informer)
 {
     pq_arena *scratch = pq_arena_new(0);
-    pq_collection collection = collection_of(informer);
+    pq_collection collection = collection_of(scratch, informer);
     int64_t quarter = informer->max_age_ms / 4 < 1000 ? 1000 : informer->max_age_ms / 4;
     int seconds = (int)((pq_jitter(pq_earlier(WATCH_MS, quarter)) + 500) / 1000);
 
@@ -339,9 +394,9 @@ static void watch(pq_informer *informer)
 /* Returns when the objects will be too old. */
 static int64_t check_age(pq_informer *informer)
 {
-    if (!informer->max_age_ms || informer->view.state == PQ_FACTS_UNKNOWN)
+    if (!informer->max_age_ms || informer->status.state == PQ_FACTS_UNKNOWN)
         return NEVER;
-    int64_t expiry = informer->view.confirmed_ms + informer->max_age_ms;
+    int64_t expiry = informer->status.confirmed_ms + informer->max_age_ms;
     if (pq_clock_ms() < expiry)
         return expiry;
     snprintf(informer->reason, sizeof informer->reason,
@@ -362,14 +417,12 @@ int64_t pq_informer_tick(pq_informer *informer)
     informer->discovered = false;
     /* A server whose cache has lost touch with etcd still ends its watches on time, so only a list
      * can tell quiet from stale. */
-    if (pq_clock_ms() - informer->view.confirmed_ms >= informer->max_age_ms / 2)
+    if (pq_clock_ms() - informer->status.confirmed_ms >= informer->max_age_ms / 2)
         informer->events.version[0] = '\0';
     if (informer->events.version[0])
         watch(informer);
-    else if (informer->source.resource.len)
-        list_page(informer, PQ_STR(""));
     else
-        discover(informer);
+        begin_round(informer);
     return expiry;
 }
 
@@ -381,13 +434,14 @@ pq_informer *pq_informer_new(pq_client *client, const pq_source *source, int64_t
     informer->arena = arena;
     informer->client = client;
     informer->source = pq_source_copy(arena, source);
-    informer->max_age_ms = max_age_ms;
+    informer->max_age_ms =
+        pq_source_is_version(source) ? pq_earlier(max_age_ms, VERSION_MAX_AGE_MS) : max_age_ms;
     informer->page_size = PQ_PAGE_SIZE;
-    informer->events = (pq_events){.source = &informer->source, .store = &informer->store};
-    informer->view = (pq_informer_status){.source = &informer->source,
-                                          .resource = informer->source.resource,
-                                          .state = PQ_FACTS_UNKNOWN,
-                                          .confirmed_ms = pq_clock_ms()};
+    informer->events = (pq_events){.source = &informer->source, .objects = &informer->objects};
+    informer->status =
+        (pq_informer_status){.served = {informer->source.version, informer->source.resource},
+                             .state = PQ_FACTS_UNKNOWN,
+                             .confirmed_ms = pq_clock_ms()};
     snprintf(informer->reason, sizeof informer->reason, "it has not been listed yet");
     return informer;
 }
@@ -399,24 +453,24 @@ void pq_informer_free(pq_informer *informer)
     pq_call_cancel(informer->call);
     pq_discovery_cancel(informer->discovery);
     pq_events_end(&informer->events);
-    pq_store_clear(&informer->store);
-    pq_store_clear(&informer->incoming);
+    clear(&informer->objects);
+    clear(&informer->incoming);
     pq_fact_table_release(informer->table);
     pq_arena_free(informer->arena);
 }
 
 const pq_informer_status *pq_informer_status_of(const pq_informer *informer)
 {
-    return &informer->view;
+    return &informer->status;
 }
 
 pq_fact_table *pq_informer_table(pq_informer *informer)
 {
     if (informer->table)
         return informer->table;
-    if (informer->view.state == PQ_FACTS_LISTED)
-        informer->table = pq_store_table(&informer->store, informer->view.scope);
-    else if (informer->view.state == PQ_FACTS_NOT_INSTALLED)
+    if (informer->status.state == PQ_FACTS_LISTED)
+        informer->table = pq_fact_table_new(informer->objects, informer->status.served);
+    else if (informer->status.state == PQ_FACTS_NOT_INSTALLED)
         informer->table = pq_fact_table_not_installed();
     else
         informer->table = pq_fact_table_unknown(pq_str_of(informer->reason));

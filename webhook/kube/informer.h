@@ -1,27 +1,24 @@
-/* A copy of one source's objects, kept current by listing and watching, that knows how far it can
- * be trusted. It belongs to its client's thread. */
+/* An informer keeps a copy of one source's objects current by listing and watching, and knows when
+ * that copy is too old to be trusted. It belongs to its client's thread. */
 #pragma once
 
-#include "engine/snapshot.h"
+#include "engine/fact_table.h"
 #include "kube/client.h"
 
 typedef struct pq_informer pq_informer;
 
 typedef struct {
-    const pq_source *source; /* the mirror's own copy */
-    pq_str resource;         /* empty until discovery has found that of a kind */
-    pq_scope scope;
-
+    pq_served_as served; /* its resource is empty until discovery has found that of a kind */
     pq_fact_state state;
     size_t objects;
     uint64_t changes;     /* grows whenever the table would differ */
-    int64_t confirmed_ms; /* when the cluster last vouched for it, or else when it was made */
-    bool failed;          /* the last attempt did */
+    int64_t confirmed_ms; /* when the cluster last confirmed the objects, or else when it began */
+    bool failed;          /* the last attempt failed */
     bool retrying;        /* that failure may pass in a moment */
 } pq_informer_status;
 
-/* Objects that the cluster has not confirmed for `max_age_ms` are unknown. With 0 the mirror lists
- * once, never watches and writes no log. */
+/* Objects that the cluster has not confirmed for `max_age_ms` are unknown. With 0 the informer
+ * lists once, never watches and writes no log. */
 pq_informer *pq_informer_new(pq_client *client, const pq_source *source, int64_t max_age_ms);
 void pq_informer_free(pq_informer *informer); /* accepts NULL */
 

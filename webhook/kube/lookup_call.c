@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "kube/api.h"
-#include "kube/store.h"
 
 #define ACCESS_REVIEWS "/apis/authorization.k8s.io/v1/subjectaccessreviews"
 
@@ -85,7 +84,7 @@ static void on_discovery(void *context, const pq_discovery_result *result)
 
     query->discovery = NULL;
     if (result->service == PQ_SERVED)
-        get(query, result->resource, result->scope);
+        get(query, result->served.resource, result->served.scope);
     else
         query->done(query, (pq_answer){state, result->reply.error});
 }
@@ -99,7 +98,7 @@ void pq_lookup_call_start(pq_lookup_call *query, pq_client *client, const pq_inf
     if (query->lookup.kind == PQ_LOOKUP_ACCESS)
         call(query, "POST", PQ_STR(ACCESS_REVIEWS));
     else if (view && view->state == PQ_FACTS_LISTED)
-        get(query, view->resource, view->scope);
+        get(query, view->served.resource, view->served.scope);
     else if (source->resource.len)
         get(query, source->resource, PQ_ANY_SCOPE);
     else

@@ -1,15 +1,28 @@
-/* What policies read from the cluster. */
+/* A source is a set of cluster objects that policies read: a fact, the parameters of a
+ * ValidatingAdmissionPolicy, or the Namespaces. */
 #pragma once
 
 #include "doc/value.h"
 
-/* Cluster objects that policies read: facts, parameters and Namespaces. */
+typedef enum { PQ_IN, PQ_NOT_IN, PQ_EXISTS, PQ_DOES_NOT_EXIST } pq_label_test;
+
+typedef struct {
+    pq_str key;
+    pq_label_test test;
+    pq_strs values;
+} pq_requirement;
+
+/* An empty selector selects everything. */
+typedef PQ_VECTOR(pq_requirement) pq_selector;
+
 typedef struct {
     pq_str group, version;
     pq_str resource, kind; /* one is empty: a paramKind has only a kind, a fact only a resource */
     pq_str namespace;      /* empty: all, or a cluster-scoped kind */
     pq_str name;           /* empty: all */
-    pq_values keep;        /* parsed paths for pq_value_keep; none: the whole object */
+    pq_strs fallback_versions; /* tried in order where the cluster does not serve `version` */
+    pq_selector selector;
+    pq_values keep; /* parsed paths for pq_value_keep; none: the whole object */
     /* For logs and metrics, such as "statefulsets.apps logging/agent". */
     pq_str label;
     /* Equal for two sources, of any sets, exactly when they hold the same data. */
@@ -22,3 +35,19 @@ typedef struct {
     pq_str name;
     size_t source; /* an index into the set's sources */
 } pq_fact;
+
+/* A copy that borrows nothing from the source's policy set. */
+pq_source pq_source_copy(pq_arena *arena, const pq_source *source);
+
+/* The key of an object among those of the source: NAME or NAMESPACE/NAME. */
+pq_str pq_source_key(pq_arena *arena, const pq_source *source, const pq_value *object);
+
+/* The selector as the API server takes it in a query, such as "app=istiod,tier in (a,b)". */
+pq_str pq_selector_text(pq_arena *arena, const pq_selector *selector);
+
+/* Whether the source is the API server's own version. Policies read it like a stored object, but it
+ * comes from /version and needs no rights. */
+bool pq_source_is_version(const pq_source *source);
+
+/* That object, for a version such as "v1.34.3". */
+const pq_value *pq_version_object(pq_arena *arena, pq_str git_version);

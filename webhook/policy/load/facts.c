@@ -1,4 +1,6 @@
 /* Loads the `facts` of a Policy. */
+#include "base/parse.h"
+#include "doc/members.h"
 #include "doc/path.h"
 #include "policy/load/loader.h"
 
@@ -26,19 +28,71 @@ static pq_values load_kept_paths(pq_reader *reader, const pq_value *fact)
     return paths;
 }
 
-/* A kind that no cluster serves is an absent fact, so a slip here would switch rules off. */
-static void load_fact_version(pq_reader *reader, const pq_value *fact, pq_source *source)
+/* A kind that no cluster serves is an absent fact, so a typo here would switch rules off. */
+static void add_version(pq_reader *reader, const pq_value *node, pq_source *source)
+{
+    pq_str group, version;
+
+    if (!pq_read_expect(reader, node, PQ_STRING))
+        return;
+    const char *quoted = pq_str_quote(reader->diag->arena, node->string);
+    pq_split_api_version(pq_str_copy(reader->arena, node->string), &group, &version);
+    if (group.len ? version.len == 0 || pq_str_is(group, "core") : !pq_str_is(version, "v1")) {
+        pq_read_fail(reader, node, "%s is no apiVersion; write v1, or GROUP/VERSION like apps/v1",
+                     quoted);
+    } else if (source->version.len == 0) {
+        source->group = group;
+        source->version = version;
+    } else if (pq_str_equal(group, source->group)) {
+        PQ_PUSH(reader->arena, source->fallback_versions, version);
+    } else {
+        pq_read_fail(reader, node, "%s is of another group than the first; make it another fact",
+                     quoted);
+    }
+}
+
+static void load_versions(pq_reader *reader, const pq_value *fact, pq_source *source)
 {
     const pq_value *node = pq_get(fact, "apiVersion");
 
-    pq_read_require(reader, fact, "apiVersion");
-    pq_split_api_version(pq_read_text(reader, fact, "apiVersion"), &source->group,
-                         &source->version);
-    bool is_whole = source->group.len ? source->version.len > 0 && !pq_str_is(source->group, "core")
-                                      : pq_str_is(source->version, "v1");
-    if (pq_is(node, PQ_STRING) && !is_whole)
-        pq_read_fail(reader, node, "%s is no apiVersion; write v1, or GROUP/VERSION like apps/v1",
-                     pq_str_quote(reader->diag->arena, node->string));
+    if (!pq_read_require(reader, fact, "apiVersion"))
+        return;
+    if (!pq_is(node, PQ_LIST) || pq_count(node) == 0)
+        add_version(reader, node, source);
+    for (size_t i = 0; i < pq_list_length(node); i++)
+        add_version(reader, pq_items(node)[i], source);
+}
+
+static void check_label_text(pq_reader *reader, const pq_value *node, pq_str text)
+{
+    if (!pq_str_only(text, PQ_LETTERS PQ_DIGITS "-_./"))
+        pq_read_fail(reader, node,
+                     "%s cannot be in a label, which has only letters, digits and -_./",
+                     pq_str_quote(reader->diag->arena, text));
+}
+
+/* The selector is sent as text, in which a comma or a bracket would change its meaning. */
+static void load_selector(pq_reader *reader, const pq_value *fact, pq_source *source)
+{
+    const pq_value *node = pq_get(fact, "selector");
+
+    source->selector = pq_load_selector(reader, fact, "selector");
+    for (size_t i = 0; i < source->selector.count; i++) {
+        const pq_requirement *requirement = &source->selector.items[i];
+        check_label_text(reader, node, requirement->key);
+        for (size_t j = 0; j < requirement->values.count; j++)
+            check_label_text(reader, node, requirement->values.items[j]);
+    }
+}
+
+static void check_version_fact(pq_reader *reader, const pq_value *fact, const pq_source *source)
+{
+    if (pq_str_is(source->group, "pratique") &&
+        (!pq_source_is_version(source) || !pq_str_is(source->name, "cluster") ||
+         !pq_str_is(source->version, "v1") || source->namespace.len || source->selector.count))
+        pq_read_fail(reader, fact,
+                     "the only fact of this group is the API server's version; write "
+                     "{apiVersion: pratique/v1, resource: clusterversions, name: cluster}");
 }
 
 static void load_fact(pq_draft *draft, pq_entry entry)
@@ -47,8 +101,9 @@ static void load_fact(pq_draft *draft, pq_entry entry)
     const pq_value *node = entry.value;
     pq_source source = {0};
 
-    pq_read_keys(reader, node, PQ_NAMES("apiVersion", "resource", "namespace", "name", "keep"));
-    load_fact_version(reader, node, &source);
+    pq_read_keys(reader, node,
+                 PQ_NAMES("apiVersion", "resource", "namespace", "name", "selector", "keep"));
+    load_versions(reader, node, &source);
     source.resource = pq_load_name(reader, node, "resource");
     if (!pq_str_equal(source.resource, pq_str_lower(reader->diag->arena, source.resource)))
         pq_read_fail(reader, pq_get(node, "resource"),
@@ -56,6 +111,8 @@ static void load_fact(pq_draft *draft, pq_entry entry)
     source.namespace = pq_read_text(reader, node, "namespace");
     source.name = pq_read_text(reader, node, "name");
     source.keep = load_kept_paths(reader, node);
+    load_selector(reader, node, &source);
+    check_version_fact(reader, node, &source);
 
     PQ_PUSH(reader->diag->arena, draft->fact_sources, source);
     PQ_PUSH(reader->arena, draft->policy.facts,

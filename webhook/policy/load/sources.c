@@ -21,19 +21,31 @@ static pq_str label_of(pq_arena *arena, const pq_source *source)
                       PQ_FMT(source->name.len ? source->name : PQ_STR("*")));
     else if (source->name.len)
         pq_buf_format(&label, " %.*s", PQ_FMT(source->name));
+    if (source->selector.count)
+        pq_buf_format(&label, " [%s]", pq_selector_text(arena, &source->selector).ptr);
     return pq_buf_text(&label);
 }
 
-static size_t add_source(pq_policy_set *set, pq_source source)
+static pq_str identity_of(pq_arena *arena, const pq_source *source)
+{
+    pq_buf identity = {.arena = arena};
+
+    pq_buf_add(&identity, source->version);
+    for (size_t i = 0; i < source->fallback_versions.count; i++)
+        pq_buf_format(&identity, ",%.*s", PQ_FMT(source->fallback_versions.items[i]));
+    pq_buf_format(&identity, " %s ", source->label.ptr);
+    pq_json_write(&identity, pq_list(arena, source->keep.items, source->keep.count));
+    return pq_buf_text(&identity);
+}
+
+size_t pq_add_source(pq_policy_set *set, pq_source source)
 {
     pq_arena *arena = set->arena;
 
     if (source.keep.count)
         keep(arena, &source, PQ_NAMES("metadata.name", "metadata.namespace"));
     source.label = label_of(arena, &source);
-    source.identity = pq_str_format(
-        arena, "%.*s %s %s", PQ_FMT(source.version), source.label.ptr,
-        pq_json_text(arena, pq_list(arena, source.keep.items, source.keep.count)).ptr);
+    source.identity = identity_of(arena, &source);
     for (size_t i = 0; i < set->sources.count; i++)
         if (pq_str_equal(set->sources.items[i].identity, source.identity))
             return i;
@@ -57,7 +69,7 @@ static size_t add_param_source(pq_policy_set *set, const pq_draft *draft)
         source.namespace = same_namespace ? binding->param_namespace : PQ_STR("");
         wanted = true;
     }
-    return wanted ? add_source(set, source) : PQ_NO_SOURCE;
+    return wanted ? pq_add_source(set, source) : PQ_NO_SOURCE;
 }
 
 void pq_add_sources(pq_policy_set *set, pq_draft *draft)
@@ -67,7 +79,7 @@ void pq_add_sources(pq_policy_set *set, pq_draft *draft)
     if (policy->max_action == PQ_DISABLED)
         return;
     for (size_t i = 0; i < policy->facts.count; i++)
-        policy->facts.items[i].source = add_source(set, draft->fact_sources.items[i]);
+        policy->facts.items[i].source = pq_add_source(set, draft->fact_sources.items[i]);
     policy->param_source = add_param_source(set, draft);
 }
 
@@ -80,21 +92,28 @@ static bool needs_labels(const pq_selector *selector)
     return false;
 }
 
+bool pq_policy_needs_namespaces(const pq_policy *policy)
+{
+    bool needs = policy->reads_namespace || needs_labels(&policy->match.namespaces);
+
+    for (size_t i = 0; i < policy->bindings.count; i++)
+        needs |= needs_labels(&policy->bindings.items[i].match.namespaces);
+    return needs;
+}
+
 void pq_add_namespace_source(pq_policy_set *set)
 {
     pq_source source = {.version = PQ_STR("v1"), .resource = PQ_STR("namespaces")};
-    bool selects = false, reads = false;
+    bool needs = false, reads = false;
 
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
         if (policy->max_action == PQ_DISABLED)
             continue;
         reads |= policy->reads_namespace;
-        selects |= needs_labels(&policy->match.namespaces);
-        for (size_t j = 0; j < policy->bindings.count; j++)
-            selects |= needs_labels(&policy->bindings.items[j].match.namespaces);
+        needs |= pq_policy_needs_namespaces(policy);
     }
-    if (selects || reads)
+    if (needs)
         keep(set->arena, &source, PQ_NAMES("metadata.labels"));
     /* What the API server shows of a Namespace as `namespaceObject`. */
     if (reads)
@@ -103,5 +122,5 @@ void pq_add_namespace_source(pq_policy_set *set)
                       "metadata.resourceVersion", "metadata.generation", "metadata.finalizers",
                       "metadata.creationTimestamp", "metadata.deletionTimestamp",
                       "metadata.deletionGracePeriodSeconds", "spec", "status"));
-    set->namespace_source = source.keep.count ? add_source(set, source) : PQ_NO_SOURCE;
+    set->namespace_source = source.keep.count ? pq_add_source(set, source) : PQ_NO_SOURCE;
 }

@@ -1,0 +1,88 @@
+#include "policy/source.h"
+
+#include "doc/build.h"
+#include "doc/edit.h"
+
+static pq_strs copy_texts(pq_arena *arena, const pq_strs *texts)
+{
+    pq_strs copy = {0};
+
+    for (size_t i = 0; i < texts->count; i++)
+        PQ_PUSH(arena, copy, pq_str_copy(arena, texts->items[i]));
+    return copy;
+}
+
+pq_source pq_source_copy(pq_arena *arena, const pq_source *source)
+{
+    pq_source copy = *source;
+    pq_str *texts[] = {&copy.group,     &copy.version, &copy.resource, &copy.kind,
+                       &copy.namespace, &copy.name,    &copy.label,    &copy.identity};
+
+    for (size_t i = 0; i < PQ_COUNT(texts); i++)
+        *texts[i] = pq_str_copy(arena, *texts[i]);
+    copy.fallback_versions = copy_texts(arena, &source->fallback_versions);
+    copy.selector = (pq_selector){0};
+    for (size_t i = 0; i < source->selector.count; i++) {
+        const pq_requirement *each = &source->selector.items[i];
+        PQ_PUSH(arena, copy.selector,
+                (pq_requirement){pq_str_copy(arena, each->key), each->test,
+                                 copy_texts(arena, &each->values)});
+    }
+    copy.keep = (pq_values){0};
+    for (size_t i = 0; i < source->keep.count; i++)
+        PQ_PUSH(arena, copy.keep, pq_value_copy(arena, source->keep.items[i]));
+    return copy;
+}
+
+pq_str pq_source_key(pq_arena *arena, const pq_source *source, const pq_value *object)
+{
+    pq_str name = pq_text(pq_dig(object, "metadata.name"));
+    pq_str namespace = pq_text(pq_dig(object, "metadata.namespace"));
+
+    if (namespace.len == 0 || source->namespace.len)
+        return name;
+    return pq_str_format(arena, "%.*s/%.*s", PQ_FMT(namespace), PQ_FMT(name));
+}
+
+static void write_requirement(pq_buf *out, const pq_requirement *requirement)
+{
+    const pq_strs *values = &requirement->values;
+
+    if (requirement->test == PQ_DOES_NOT_EXIST)
+        pq_buf_add_byte(out, '!');
+    pq_buf_add(out, requirement->key);
+    if (values->count == 1) {
+        pq_buf_format(out, "%s%.*s",
+                      requirement->test == PQ_IN ? "=" : "!=", PQ_FMT(values->items[0]));
+    } else if (values->count) {
+        pq_buf_add_text(out, requirement->test == PQ_IN ? " in " : " notin ");
+        for (size_t i = 0; i < values->count; i++)
+            pq_buf_format(out, "%c%.*s", i ? ',' : '(', PQ_FMT(values->items[i]));
+        pq_buf_add_byte(out, ')');
+    }
+}
+
+pq_str pq_selector_text(pq_arena *arena, const pq_selector *selector)
+{
+    pq_buf out = {.arena = arena};
+
+    for (size_t i = 0; i < selector->count; i++) {
+        if (i)
+            pq_buf_add_byte(&out, ',');
+        write_requirement(&out, &selector->items[i]);
+    }
+    return pq_buf_text(&out);
+}
+
+bool pq_source_is_version(const pq_source *source)
+{
+    return pq_str_is(source->group, "pratique") && pq_str_is(source->resource, "clusterversions");
+}
+
+const pq_value *pq_version_object(pq_arena *arena, pq_str git_version)
+{
+    return PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "pratique/v1")},
+                     {"kind", pq_cstring(arena, "ClusterVersion")},
+                     {"metadata", PQ_MAP_OF(arena, {"name", pq_cstring(arena, "cluster")})},
+                     {"gitVersion", pq_string(arena, git_version)});
+}
