@@ -116,15 +116,6 @@ typedef struct {
     PQ_VECTOR(definition *) definitions;
 } gathering;
 
-static pq_str key_of(const gathering *all, const pq_value *object)
-{
-    pq_fact_object *fact = pq_fact_object_new(all->source, object);
-    pq_str key = pq_str_copy(all->tree->arena, pq_fact_object_key(fact));
-
-    pq_fact_object_release(fact);
-    return key;
-}
-
 static const pq_value *labels_of(const pq_value *object)
 {
     const pq_value *labels = pq_dig(object, "metadata.labels");
@@ -136,7 +127,7 @@ static const pq_value *labels_of(const pq_value *object)
 static void define(gathering *all, const pq_tree_file *file, const pq_value *object)
 {
     pq_arena *arena = all->tree->arena;
-    pq_str key = key_of(all, object);
+    pq_str key = pq_source_key(arena, all->source, object);
     pq_location location = pq_location_of(pq_tree_path(arena, file), object);
 
     if (pq_map_get(all->known, key))
@@ -187,7 +178,8 @@ pq_snapshot *pq_tree_facts(pq_snapshot *base, pq_tree *tree, pq_pool *pool)
         return pq_snapshot_retain(base);
     pq_pool_run(pool, tree, "finding namespaces and parameters", search_file, &search);
     for (size_t i = 0; i < search.sources.count; i++) {
-        const pq_value *known = pq_fact_table_objects(base->tables[search.sources.items[i]]);
+        const pq_value *known =
+            pq_fact_table_objects(base->tables[search.sources.items[i]], tree->arena);
         pq_values more = gather(tree, source_of(&search, i), known);
 
         for (size_t j = 0; j < more.count; j++)

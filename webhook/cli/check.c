@@ -7,14 +7,13 @@
 #include "cli/commands.h"
 #include "cli/online.h"
 #include "cli/policy_argument.h"
-#include "cli/setup.h"
 
 #include <time.h>
 
 typedef struct {
     const pq_options *options;
     pq_diag diag;
-    pq_online facts; /* offline it has only the snapshot */
+    pq_online facts;
     const pq_policy *why;
     pq_baseline baseline;
 } setting;
@@ -34,10 +33,7 @@ static bool prepare(setting *run)
         if (!pq_baseline_read(&run->baseline, &run->diag))
             return false;
     }
-    if (options->kubeconfig)
-        run->facts = pq_online_open(options, &run->diag);
-    else
-        run->facts.snapshot = pq_setup_snapshot(options);
+    run->facts = pq_online_open(options, options->kubeconfig != NULL, &run->diag);
     if (run->facts.snapshot && options->why)
         run->why = pq_policy_argument(run->facts.snapshot->policies, pq_str_of(options->why));
     return run->facts.snapshot && (run->why || !options->why);
@@ -53,8 +49,7 @@ static int check(setting *run)
 
     pq_snapshot *snapshot = pq_tree_facts(run->facts.snapshot, tree, pool);
     pq_context context = {.now = time(NULL),
-                          .resolver =
-                              run->facts.sync ? pq_sync_client_resolver(run->facts.sync) : NULL,
+                          .resolver = run->facts.resolver,
                           .applies_unbound = true,
                           .traces = run->why != NULL};
     pq_pool_run(pool, tree, "checking files", pq_check_file,

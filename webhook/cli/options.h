@@ -15,6 +15,7 @@ typedef struct {
     pq_strs arguments;
     pq_strs policies, enable, facts;
     const char *kubeconfig, *context, *namespace;
+    const char *kubernetes_version;
     pq_output output;
     bool verbose, strict;
     size_t threads;

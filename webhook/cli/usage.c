@@ -120,6 +120,8 @@ const pq_flag pq_flags[] = {
      "The cluster to audit (default: where kubectl looks)"},
     {"context", SERVE | CHECK | AUDIT, PQ_TAKES_TEXT, AT(context), "NAME",
      "The kubeconfig's context to use"},
+    {"kubernetes-version", CHECK | AUDIT, PQ_TAKES_TEXT, AT(kubernetes_version), "VERSION",
+     "Judge as if the API server had this version, such as 1.35"},
     {"namespace", CHECK | EVAL, PQ_TAKES_TEXT, AT(namespace), "NAME",
      "The namespace of objects that name none", 'n'},
     {"namespace", AUDIT, PQ_TAKES_TEXT, AT(namespace), "NAME",

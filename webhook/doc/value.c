@@ -205,6 +205,16 @@ pq_value *pq_map(pq_arena *arena, const pq_entry *entries, size_t count)
 
 /* Building the members changes nothing that a reader can tell, so the value still counts as const.
  */
+const pq_value *pq_map_view(pq_arena *arena, const pq_map_view_type *type, void *data)
+{
+    pq_value *map = pq_value_new(arena, PQ_MAP);
+
+    map->is_view = true;
+    map->view.type = type;
+    map->view.data = data;
+    return map;
+}
+
 static const pq_value *parsed(const pq_value *container)
 {
     if (container->unparsed)
@@ -214,6 +224,8 @@ static const pq_value *parsed(const pq_value *container)
 
 size_t pq_count(const pq_value *value)
 {
+    if (value && value->is_view)
+        return value->view.type->count(value->view.data);
     return pq_is(value, PQ_LIST) || pq_is(value, PQ_MAP) ? parsed(value)->container.count : 0;
 }
 
@@ -224,11 +236,16 @@ const pq_value *const *pq_items(const pq_value *list)
 
 const pq_entry *pq_entries(const pq_value *map)
 {
+    if (map && map->is_view)
+        return map->view.type->entries(map->view.data);
     return pq_is(map, PQ_MAP) ? parsed(map)->container.members : NULL;
 }
 
 const pq_value *pq_map_find(const pq_value *map, const pq_value *key)
 {
+    if (map && map->is_view)
+        return key->type == PQ_STRING ? map->view.type->find(map->view.data, key->string) : NULL;
+
     const pq_entry *entries = pq_entries(map);
     if (!entries)
         return NULL;

@@ -45,9 +45,17 @@ typedef struct {
     void (*write)(pq_buf *out, const void *data); /* its plain text; may be NULL */
 } pq_opaque_type;
 
+/* A map with string keys whose members are kept elsewhere, and are made only when asked for. */
+typedef struct {
+    size_t (*count)(void *data);
+    const pq_entry *(*entries)(void *data);
+    const pq_value *(*find)(void *data, pq_str key);
+} pq_map_view_type;
+
 struct pq_value {
     uint8_t type;           /* a pq_type */
     bool unparsed;          /* a list or map whose members are still JSON text */
+    bool is_view;           /* a map made by pq_map_view */
     uint8_t error_class;    /* a pq_error_class */
     uint32_t slot;          /* its index in `parent` */
     uint32_t line, column;  /* from 1; 0 for a value that no file holds */
@@ -76,6 +84,10 @@ struct pq_value {
             const pq_json_source *source;
             uint32_t offset, span;
         } text;
+        struct {
+            const pq_map_view_type *type;
+            void *data;
+        } view;
     };
 };
 
@@ -111,6 +123,8 @@ pq_value *pq_list(pq_arena *arena, const pq_value *const *items, size_t count);
 
 /* Keys are strings, numbers or bools. Of equal keys the last value wins. Copies `entries`. */
 pq_value *pq_map(pq_arena *arena, const pq_entry *entries, size_t count);
+
+const pq_value *pq_map_view(pq_arena *arena, const pq_map_view_type *type, void *data);
 
 /* A list's items or a map's entries, in document order. These parse an unparsed container, in the
  * arena that it was read into. Any other value, and NULL, has none. */

@@ -14,6 +14,7 @@ typedef struct {
     pq_verdict verdict;
     int64_t cost;
     const pq_value *request_value, *namespace; /* made when first needed */
+    const pq_value **facts;                    /* by source; made when first needed */
     pq_buf audited_failures;
 } pq_decision;
 

@@ -39,17 +39,6 @@ typedef struct {
 
 typedef PQ_VECTOR(pq_resource_rule) pq_resource_rules;
 
-typedef enum { PQ_IN, PQ_NOT_IN, PQ_EXISTS, PQ_DOES_NOT_EXIST } pq_label_test;
-
-typedef struct {
-    pq_str key;
-    pq_label_test test;
-    pq_strs values;
-} pq_requirement;
-
-/* An empty selector selects everything. */
-typedef PQ_VECTOR(pq_requirement) pq_selector;
-
 typedef struct {
     pq_resource_rules include, exclude;
     pq_selector namespaces, objects;
@@ -150,6 +139,9 @@ bool pq_policy_may_deny(const pq_policy *policy);
 typedef struct {
     pq_str name, group, description;
 } pq_off_policy;
+
+/* Whether the policy reads a Namespace, or selects one by more than its name. */
+bool pq_policy_needs_namespaces(const pq_policy *policy);
 
 typedef struct pq_policy_index pq_policy_index;
 

@@ -173,7 +173,7 @@ static pq_source_statuses statuses_of_files(const pq_snapshot *snapshot, pq_aren
         PQ_PUSH(arena, rows,
                 (pq_source_status){.label = name,
                                    .state = pq_fact_table_state(table),
-                                   .objects = pq_count(pq_fact_table_objects(table))});
+                                   .objects = pq_count(pq_fact_table_objects(table, arena))});
     }
     return rows;
 }

@@ -104,5 +104,6 @@ void pq_load_settings(pq_loader *loader, pq_policy_document *document);
 void pq_finish_settings(const pq_loader *loader, pq_draft *draft);
 
 /* sources.c: adds to the set what the finished policy needs from the cluster. */
+size_t pq_add_source(pq_policy_set *set, pq_source source); /* its index; equal ones are merged */
 void pq_add_sources(pq_policy_set *set, pq_draft *draft);
 void pq_add_namespace_source(pq_policy_set *set);
