@@ -36,3 +36,13 @@ pq_snapshot *pq_setup_snapshot(const pq_options *options)
     pq_arena_free(arena);
     return snapshot;
 }
+
+pq_suite_options pq_setup_suite(const pq_options *options)
+{
+    return (pq_suite_options){.policies = options->policies,
+                              .enable = options->enable,
+                              .paths = options->arguments,
+                              .as_json = options->output == PQ_OUTPUT_JSON,
+                              .verbose = options->verbose,
+                              .strict = options->strict};
+}

@@ -4,9 +4,13 @@
 
 #include "cli/options.h"
 #include "engine/decide.h"
+#include "suite/suite.h"
 
 /* The set that `--policies` and `--enable` name, or NULL. */
 pq_policy_set *pq_setup_policies(const pq_options *options, bool for_admission);
 
 /* Those of `--policies` with the objects of `--facts`, or NULL. */
 pq_snapshot *pq_setup_snapshot(const pq_options *options);
+
+/* What the flags and arguments of `test` and `lint` ask for. */
+pq_suite_options pq_setup_suite(const pq_options *options);

@@ -1,9 +1,12 @@
 #include "suite/suite.h"
 
+#include "base/file_names.h"
+#include "base/table.h"
+#include "doc/build.h"
 #include "doc/documents.h"
+#include "doc/json.h"
 #include "policy/set.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -11,7 +14,11 @@ typedef struct {
     const pq_value *document;
 } test_document;
 
-typedef PQ_VECTOR(test_document) test_documents;
+/* What the files hold, apart from their policies. */
+typedef struct {
+    PQ_VECTOR(test_document) tests;
+    pq_files shared; /* those with settings, bindings or parameters, which any policy may need */
+} contents;
 
 /* Such as a Helm template: it cannot be parsed, and nothing in it suggests a policy or a test. */
 static bool is_foreign(const pq_file *file)
@@ -31,29 +38,31 @@ static bool is_foreign(const pq_file *file)
     return foreign;
 }
 
+static pq_str real_path_of(pq_arena *arena, const char *path)
+{
+    const char *real = pq_name_real(arena, path);
+
+    return pq_str_of(real ? real : path);
+}
+
 /* A file may be reached twice, as in `pratique test --policies policies .`. */
-static void add_files(pq_suite *suite, pq_str path, bool skips_foreign, pq_strs *seen)
+static void add_files(pq_suite *suite, pq_str path, bool skips_foreign, pq_table *seen)
 {
     pq_files found = {0};
 
     if (!pq_policy_files(suite->arena, &(pq_strs){&path, 1, 1}, &found, &suite->diag))
         suite->unreadable = true;
-    for (size_t i = 0; i < found.count; i++) {
-        char real[PATH_MAX];
-        pq_str identity =
-            pq_str_of(realpath(found.items[i].path, real) ? real : found.items[i].path);
-
-        if (pq_strs_contain(seen, identity) || (skips_foreign && is_foreign(&found.items[i])))
-            continue;
-        PQ_PUSH(suite->arena, *seen, pq_str_copy(suite->arena, identity));
-        PQ_PUSH(suite->arena, suite->files, found.items[i]);
-    }
+    for (size_t i = 0; i < found.count; i++)
+        if (!(skips_foreign && is_foreign(&found.items[i])) &&
+            pq_table_add(seen, real_path_of(suite->arena, found.items[i].path)))
+            PQ_PUSH(suite->arena, suite->files, found.items[i]);
 }
 
-static void take_stock(pq_suite *suite, const pq_file *file, test_documents *tests)
+static void list_contents(pq_suite *suite, const pq_file *file, contents *found)
 {
     pq_diag ignored = {.arena = suite->arena}; /* the policy loader reports the same */
     pq_values documents = {0}, objects = {0};
+    bool is_shared = false;
 
     pq_documents_read(suite->arena, file, &documents, &ignored);
     for (size_t i = 0; i < documents.count; i++)
@@ -63,14 +72,19 @@ static void take_stock(pq_suite *suite, const pq_file *file, test_documents *tes
         bool is_ours = pq_is_text(pq_get(objects.items[i], "apiVersion"), "pratique/v1");
 
         if (pq_is_test(objects.items[i]))
-            PQ_PUSH(suite->arena, *tests, (test_document){file->path, objects.items[i]});
+            PQ_PUSH(suite->arena, found->tests, (test_document){file->path, objects.items[i]});
+        else if ((is_ours && pq_is_text(kind, "Policy")) ||
+                 pq_is_text(kind, "ValidatingAdmissionPolicy"))
+            suite->own_policies++;
+        else
+            is_shared = true;
         suite->settings += is_ours && pq_is_text(kind, "Settings");
-        suite->own_policies += (is_ours && pq_is_text(kind, "Policy")) ||
-                               pq_is_text(kind, "ValidatingAdmissionPolicy");
     }
+    if (is_shared)
+        PQ_PUSH(suite->arena, found->shared, *file);
 }
 
-static int compare_problems(const void *left, const void *right)
+static int compare_diagnostics(const void *left, const void *right)
 {
     const pq_diagnostic *a = left, *b = right;
     int order = pq_str_compare(pq_str_of(a->location.file), pq_str_of(b->location.file));
@@ -88,43 +102,93 @@ void pq_suite_sort_diagnostics(pq_suite *suite)
 {
     if (suite->diag.diagnostics.count)
         qsort(suite->diag.diagnostics.items, suite->diag.diagnostics.count, sizeof(pq_diagnostic),
-              compare_problems);
+              compare_diagnostics);
 }
 
-static void load_case_sets(pq_suite *suite)
+/* The files that the policy needs, in their order, which decides between two Settings. */
+static pq_files files_for(const pq_suite *suite, const pq_policy *policy, const pq_files *shared)
 {
-    suite->case_sets = PQ_NEW_ARRAY(suite->arena, pq_policy_set *, suite->cases.count);
+    pq_files needed = {0};
+
+    for (size_t i = 0, next = 0; i < suite->files.count; i++) {
+        const pq_file *file = &suite->files.items[i];
+        bool is_shared = next < shared->count && shared->items[next].path == file->path;
+
+        next += is_shared;
+        if (is_shared || strcmp(file->path, policy->location.file) == 0)
+            PQ_PUSH(suite->arena, needed, *file);
+    }
+    return needed;
+}
+
+/* Cases that give one policy the same params share a set. */
+static void load_case_sets(pq_suite *suite, const pq_files *shared)
+{
+    pq_arena *arena = suite->arena;
+    pq_table loaded = {.arena = arena};
+
+    suite->case_sets = PQ_NEW_ARRAY(arena, pq_policy_set *, suite->cases.count);
     for (size_t i = 0; suite->set && i < suite->cases.count; i++) {
         const pq_test_case *test = &suite->cases.items[i];
 
-        suite->case_sets[i] = test->params ? pq_test_policies(test, &suite->files, &suite->diag)
-                                           : pq_policy_set_retain(suite->set);
+        if (!test->params) {
+            suite->case_sets[i] = pq_policy_set_retain(suite->set);
+            continue;
+        }
+        pq_str key =
+            pq_json_text(arena, PQ_LIST_OF(arena, pq_string(arena, test->policy), test->params));
+        void **known = pq_table_slot(&loaded, key);
+        if (*known) {
+            suite->case_sets[i] = pq_policy_set_retain(*known);
+        } else {
+            pq_files files = files_for(suite, pq_policy_named(suite->set, test->policy), shared);
+            *known = suite->case_sets[i] = pq_test_policies(test, &files, &suite->diag);
+        }
     }
 }
 
-pq_suite pq_suite_load(const pq_options *options, const pq_strs *paths, bool skips_foreign)
+/* A manifest that a test names is in use, so the loader's warning that it is no policy is wrong. */
+static void drop_warnings_in(pq_suite *suite, const pq_strs *manifests)
+{
+    pq_table named = {.arena = suite->arena};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < manifests->count; i++)
+        pq_table_add(&named, real_path_of(suite->arena, manifests->items[i].ptr));
+    for (size_t i = 0; i < suite->diag.diagnostics.count; i++) {
+        pq_diagnostic each = suite->diag.diagnostics.items[i];
+
+        if (!each.is_warning || !each.location.file ||
+            !pq_table_get(&named, real_path_of(suite->arena, each.location.file)))
+            suite->diag.diagnostics.items[kept++] = each;
+    }
+    suite->diag.diagnostics.count = kept;
+}
+
+pq_suite pq_suite_load(const pq_suite_options *options)
 {
     pq_arena *arena = pq_arena_new(0);
-    pq_suite suite = {arena, {.arena = arena}};
-    test_documents tests = {0};
-    pq_strs seen = {0};
+    pq_suite suite = {options, arena, {.arena = arena}};
+    pq_table seen = {.arena = arena};
+    contents found = {0};
 
     for (size_t i = 0; i < options->policies.count; i++)
         add_files(&suite, options->policies.items[i], false, &seen);
-    for (size_t i = 0; i < paths->count; i++)
-        add_files(&suite, paths->items[i], skips_foreign, &seen);
+    for (size_t i = 0; i < options->paths.count; i++)
+        add_files(&suite, options->paths.items[i], options->skips_foreign, &seen);
     for (size_t i = 0; i < suite.files.count; i++)
-        take_stock(&suite, &suite.files.items[i], &tests);
+        list_contents(&suite, &suite.files.items[i], &found);
     if (!suite.own_policies)
         add_files(&suite, PQ_STR(PQ_BUILTIN), false, &seen);
 
     pq_load_options load = {options->enable, .compiles_all = true};
     suite.set = pq_policy_set_load(&suite.files, &load, &suite.diag);
-    suite.tests = tests.count;
-    for (size_t i = 0; i < tests.count; i++)
-        pq_test_read(arena, tests.items[i].file, tests.items[i].document, suite.set, &suite.cases,
-                     &suite.diag);
-    load_case_sets(&suite);
+    suite.tests = found.tests.count;
+    for (size_t i = 0; i < found.tests.count; i++)
+        pq_test_read(arena, found.tests.items[i].file, found.tests.items[i].document, suite.set,
+                     &suite.cases, &suite.diag);
+    load_case_sets(&suite, &found.shared);
+    drop_warnings_in(&suite, &suite.cases.manifests);
     pq_suite_sort_diagnostics(&suite);
     return suite;
 }
@@ -135,9 +199,4 @@ void pq_suite_free(pq_suite *suite)
         pq_policy_set_release(suite->case_sets[i]);
     pq_policy_set_release(suite->set);
     pq_arena_free(suite->arena);
-}
-
-bool pq_policy_is_builtin(const pq_policy *policy)
-{
-    return pq_str_has_prefix(pq_str_of(policy->location.file), PQ_STR(PQ_BUILTIN "/"));
 }

@@ -1,5 +1,7 @@
 #include "suite/test_file.h"
 
+#include "base/file_names.h"
+#include "doc/build.h"
 #include "doc/documents.h"
 #include "doc/json.h"
 #include "doc/path.h"
@@ -15,6 +17,7 @@ typedef struct {
     pq_str name;
     const pq_value *policy;
     pq_values facts;
+    pq_test_cases *cases;
 } suite;
 
 const char *pq_expectation_name(pq_expectation expectation)
@@ -43,22 +46,61 @@ static void check_object(pq_reader *reader, const pq_value *object)
     read_required_text(reader, object, "kind");
 }
 
-static const pq_value *read_object(pq_reader *reader, const pq_value *map, const char *key)
+/* The objects that `node` gives: itself, or those of the file that it names. */
+static pq_values read_manifests(suite *s, const pq_value *node)
 {
-    const pq_value *object = pq_read_field(reader, map, key, PQ_MAP);
+    pq_reader reader = s->reader;
+    pq_values documents = {0}, objects = {0};
 
-    if (object)
-        check_object(reader, object);
-    return object;
+    if (node->type == PQ_STRING) {
+        const char *folder = pq_name_folder(reader.arena, reader.file);
+        pq_file file = {
+            pq_name_join(reader.arena, folder, pq_str_copy(reader.arena, node->string).ptr)};
+        pq_diag unread = {.arena = reader.arena};
+
+        if (pq_str_is(node->string, "-") ||
+            !pq_file_read(reader.arena, file.path, &file.bytes, &unread))
+            pq_read_fail(&reader, node,
+                         "cannot read %s; write an object, or the path of a manifest from this "
+                         "file's folder",
+                         pq_str_quote(reader.arena, pq_str_of(file.path)));
+        else if (pq_documents_read(reader.arena, &file, &documents, reader.diag) &&
+                 !documents.count)
+            pq_read_fail(&reader, node, "this file holds no object");
+        reader.file = file.path;
+        PQ_PUSH(reader.arena, s->cases->manifests, pq_str_of(file.path));
+    } else {
+        PQ_PUSH(reader.arena, documents, node);
+    }
+    for (size_t i = 0; i < documents.count; i++) {
+        check_object(&reader, documents.items[i]);
+        pq_documents_unwrap(reader.arena, documents.items[i], &objects);
+    }
+    return objects;
 }
 
-static void read_facts(pq_reader *reader, const pq_value *map, pq_values *facts)
+static const pq_value *read_object(suite *s, const pq_value *map, const char *key)
 {
-    const pq_value *list = pq_read_field(reader, map, "facts", PQ_LIST);
+    const pq_value *node = pq_read_given(map, key);
+    pq_values objects = node ? read_manifests(s, node) : (pq_values){0};
+
+    if (objects.count > 1)
+        pq_read_fail(&s->reader, node, "%s must be one object, but this gives %zu", key,
+                     objects.count);
+    if (pq_is(node, PQ_MAP))
+        return node;
+    return objects.count && objects.items[0]->type == PQ_MAP ? objects.items[0] : NULL;
+}
+
+static void read_facts(suite *s, const pq_value *map, pq_values *facts)
+{
+    const pq_value *list = pq_read_field(&s->reader, map, "facts", PQ_LIST);
 
     for (size_t i = 0; i < pq_count(list); i++) {
-        check_object(reader, pq_items(list)[i]);
-        pq_documents_unwrap(reader->arena, pq_items(list)[i], facts);
+        pq_values objects = read_manifests(s, pq_items(list)[i]);
+
+        for (size_t j = 0; j < objects.count; j++)
+            PQ_PUSH(s->reader.arena, *facts, objects.items[j]);
     }
 }
 
@@ -75,24 +117,26 @@ static const pq_value *read_policy_name(suite *s, const pq_value *map)
     return name;
 }
 
-static void read_objects(pq_reader *reader, const pq_value *node, pq_test_case *test)
+static void read_objects(suite *s, const pq_value *node, pq_test_case *test)
 {
+    pq_reader *reader = &s->reader;
     static const char *const names[] = {"CREATE", "UPDATE", "DELETE", "CONNECT", NULL};
     int index = pq_read_choice(reader, node, "operation", names, -1);
 
     test->operation = index < 0 ? PQ_CREATE : pq_operation_named(pq_str_of(names[index]));
-    test->object = read_object(reader, node, "object");
-    test->old_object = read_object(reader, node, "oldObject");
+    test->object = read_object(s, node, "object");
+    test->old_object = read_object(s, node, "oldObject");
     if (index < 0 && pq_read_given(node, "operation"))
         return;
     if (test->operation != PQ_DELETE)
         pq_read_require(reader, node, "object");
     else if (test->object)
-        pq_read_fail(reader, test->object, "a DELETE has no object; write it as oldObject");
+        pq_read_fail(reader, pq_get(node, "object"),
+                     "a DELETE has no object; write it as oldObject");
     if (test->operation & (PQ_UPDATE | PQ_DELETE))
         pq_read_require(reader, node, "oldObject");
     else if (test->old_object)
-        pq_read_fail(reader, test->old_object,
+        pq_read_fail(reader, pq_get(node, "oldObject"),
                      "a %s has no oldObject; write \"operation: UPDATE\" or DELETE",
                      pq_operation_name(test->operation));
 }
@@ -141,7 +185,7 @@ static void check_rule_name(suite *s, const pq_value *name, pq_str policy_name)
 
 static void read_expectation(suite *s, const pq_value *node, pq_test_case *test)
 {
-    static const char *const finding_keys[] = {"rule", "field", "message"};
+    static const char *const finding_keys[] = {"rule", "field", "message", "fix"};
     pq_reader *reader = &s->reader;
     const pq_value *policy = read_policy_name(s, node);
     const pq_value *rule = pq_read_field(reader, node, "rule", PQ_STRING);
@@ -152,6 +196,7 @@ static void read_expectation(suite *s, const pq_value *node, pq_test_case *test)
     test->rule = pq_text(rule);
     test->field = pq_read_text(reader, node, "field");
     test->message = pq_read_text(reader, node, "message");
+    test->fix = pq_get(node, "fix");
     check_rule_name(s, rule, test->policy);
     for (size_t i = 0; i < PQ_COUNT(finding_keys); i++)
         if (test->expectation == PQ_EXPECT_ALLOW && pq_read_given(node, finding_keys[i]))
@@ -186,7 +231,7 @@ static pq_test_case read_case(suite *s, const pq_value *node)
 
     test.name = read_required_text(reader, node, "name");
     test.why = pq_read_text(reader, node, "why");
-    read_objects(reader, node, &test);
+    read_objects(s, node, &test);
     read_resource(reader, node, &test);
     test.user = pq_read_text(reader, node, "user");
     pq_read_texts(reader, node, "groups");
@@ -194,18 +239,18 @@ static pq_test_case read_case(suite *s, const pq_value *node)
     test.without_facts = pq_is_true(pq_read_field(reader, node, "withoutFacts", PQ_BOOL));
     for (size_t i = 0; !test.without_facts && i < s->facts.count; i++)
         PQ_PUSH(reader->arena, test.facts, s->facts.items[i]);
-    read_facts(reader, node, &test.facts);
+    read_facts(s, node, &test.facts);
     read_expectation(s, node, &test);
     read_params(s, node, &test);
     return test;
 }
 
-static void read_cases(suite *s, const pq_value *spec, pq_test_cases *cases)
+static void read_cases(suite *s, const pq_value *spec)
 {
     static const char *const keys[] = {
-        "name",   "why",    "operation", "resource", "subResource",  "user",
-        "groups", "object", "oldObject", "facts",    "withoutFacts", "params",
-        "expect", "policy", "rule",      "field",    "message",      NULL};
+        "name",   "why",       "operation", "resource",     "subResource", "user",   "groups",
+        "object", "oldObject", "facts",     "withoutFacts", "params",      "expect", "policy",
+        "rule",   "field",     "message",   "fix",          NULL};
     const pq_value *list = pq_read_field(&s->reader, spec, "cases", PQ_LIST);
     pq_strs names = {0};
 
@@ -221,14 +266,14 @@ static void read_cases(suite *s, const pq_value *spec, pq_test_cases *cases)
             pq_read_fail(&s->reader, pq_get(node, "name"), "an earlier case is named %s too",
                          pq_str_quote(s->reader.arena, test.name));
         PQ_PUSH(s->reader.arena, names, test.name);
-        PQ_PUSH(s->reader.arena, *cases, test);
+        PQ_PUSH(s->reader.arena, *s->cases, test);
     }
 }
 
 void pq_test_read(pq_arena *arena, const char *file, const pq_value *document,
                   const pq_policy_set *set, pq_test_cases *cases, pq_diag *diag)
 {
-    suite s = {{arena, diag, file}, set};
+    suite s = {{arena, diag, file}, set, .cases = cases};
 
     pq_read_keys(&s.reader, document, PQ_NAMES("apiVersion", "kind", "metadata", "spec"));
     pq_read_require(&s.reader, document, "metadata");
@@ -241,21 +286,19 @@ void pq_test_read(pq_arena *arena, const char *file, const pq_value *document,
         !pq_read_keys(&s.reader, spec, PQ_NAMES("policy", "facts", "cases")))
         return;
     s.policy = read_policy_name(&s, spec);
-    read_facts(&s.reader, spec, &s.facts);
-    read_cases(&s, spec, cases);
+    read_facts(&s, spec, &s.facts);
+    read_cases(&s, spec);
 }
 
 static pq_str settings_text(pq_arena *arena, const pq_test_case *test)
 {
-    pq_buf out = {.arena = arena};
+    pq_map_builder policies = {arena};
 
-    pq_buf_add_text(&out, "{\"apiVersion\":\"pratique/v1\",\"kind\":\"Settings\","
-                          "\"spec\":{\"policies\":{");
-    pq_buf_add_json(&out, test->policy);
-    pq_buf_add_text(&out, ":{\"params\":");
-    pq_json_write(&out, test->params);
-    pq_buf_add_text(&out, "}}}}");
-    return pq_buf_text(&out);
+    pq_map_add(&policies, test->policy, PQ_MAP_OF(arena, {"params", test->params}));
+    return pq_json_text(
+        arena, PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "pratique/v1")},
+                         {"kind", pq_cstring(arena, "Settings")},
+                         {"spec", PQ_MAP_OF(arena, {"policies", pq_map_finish(&policies)})}));
 }
 
 pq_policy_set *pq_test_policies(const pq_test_case *test, const pq_files *files, pq_diag *diag)
@@ -269,7 +312,7 @@ pq_policy_set *pq_test_policies(const pq_test_case *test, const pq_files *files,
     PQ_PUSH(scratch, all, (pq_file){"params.json", settings_text(scratch, test), true});
     pq_policy_set *set = pq_policy_set_load(&all, &(pq_load_options){.only = test->policy}, &found);
 
-    /* The settings are in no file, so their mistakes are reported where the case has them. */
+    /* The settings are in no file, so their errors are reported where the case has them. */
     for (size_t i = 0; i < found.diagnostics.count; i++)
         if (!found.diagnostics.items[i].is_warning)
             pq_diag_fail(diag, pq_location_of(test->location.file, test->params), "%.*s",

@@ -25,16 +25,21 @@ typedef struct {
 
     pq_expectation expectation;
     pq_str policy, rule, field, message; /* what a finding must have; empty for anything */
+    const pq_value *fix;                 /* likewise, or NULL */
 } pq_test_case;
 
-typedef PQ_VECTOR(pq_test_case) pq_test_cases;
+typedef struct {
+    pq_test_case *items;
+    size_t count, capacity;
+    pq_strs manifests; /* the files that the cases name */
+} pq_test_cases;
 
 bool pq_is_test(const pq_value *document);
 
-/* Appends the cases of a Test, and reports every mistake in it. They borrow the document. `set`
+/* Appends the cases of a Test, and reports every error in it. They borrow the document. `set`
  * is for checking the names of policies, rules and parameters, and may be NULL. */
 void pq_test_read(pq_arena *arena, const char *file, const pq_value *document,
                   const pq_policy_set *set, pq_test_cases *cases, pq_diag *diag);
 
-/* Loads `files` with the case's `params` laid over their settings. NULL on a mistake. */
+/* Loads the case's policy from `files`, with its `params` over the settings. NULL on an error. */
 pq_policy_set *pq_test_policies(const pq_test_case *test, const pq_files *files, pq_diag *diag);

@@ -1,5 +1,8 @@
 #include "suite/test_report.h"
 
+#include "doc/build.h"
+#include "doc/edit.h"
+#include "doc/json.h"
 #include "engine/review.h"
 
 static const char *shown(const pq_buf *out, pq_str text)
@@ -24,6 +27,8 @@ static void write_failure(pq_buf *out, const pq_test_result *result)
     add_clause(out, ", at ", test->field);
     if (test->message.len)
         pq_buf_format(out, ", saying %s", pq_str_quote(out->arena, test->message));
+    if (test->fix)
+        add_clause(out, ", with the fix ", pq_json_text(out->arena, test->fix));
     pq_buf_format(out, "\n    actual:   %s", pq_expectation_name(result->outcome));
     add_clause(out, ", as the policy did not apply: ", result->why_not);
     for (size_t i = 0; i < result->findings.count; i++) {
@@ -32,6 +37,8 @@ static void write_failure(pq_buf *out, const pq_test_result *result)
         pq_buf_format(out, "\n      %s%s: ", pq_action_name(finding->action),
                       finding->is_error ? " (evaluation error)" : "");
         pq_buf_add(out, pq_finding_text(out->arena, finding));
+        if (test->fix && finding->fix)
+            add_clause(out, "; fix: ", pq_json_text(out->arena, finding->fix));
     }
     pq_buf_add_byte(out, '\n');
 }
@@ -48,51 +55,41 @@ static void write_text(pq_buf *out, const pq_test_result *result)
     pq_buf_add_byte(out, '\n');
 }
 
-/* `before` is the punctuation that precedes the member. */
-static void add_member(pq_buf *out, const char *before, const char *key, pq_str text)
+static const pq_value *finding_value(pq_arena *arena, const pq_finding *finding)
 {
-    pq_buf_format(out, "%s\"%s\":", before, key);
-    pq_buf_add_json(out, text);
+    return PQ_MAP_OF(arena, {"action", pq_cstring(arena, pq_action_name(finding->action))},
+                     {"policy", pq_string(arena, finding->policy_name)},
+                     {"rule", pq_string(arena, finding->rule_name)},
+                     {"field", pq_string(arena, finding->field)},
+                     {"message", pq_string(arena, finding->message)}, {"fix", finding->fix},
+                     {"error", pq_bool(finding->is_error)});
 }
 
-static void write_json_finding(pq_buf *out, const pq_finding *finding)
-{
-    add_member(out, "{", "action", pq_str_of(pq_action_name(finding->action)));
-    add_member(out, ",", "policy", finding->policy_name);
-    add_member(out, ",", "rule", finding->rule_name);
-    add_member(out, ",", "field", finding->field);
-    add_member(out, ",", "message", finding->message);
-    pq_buf_format(out, ",\"error\":%s}", finding->is_error ? "true" : "false");
-}
-
-static void write_json(pq_buf *out, const pq_test_result *result)
+static const pq_value *result_value(pq_arena *arena, const pq_test_result *result)
 {
     const pq_test_case *test = result->test;
+    pq_values findings = {0};
 
-    add_member(out, "{", "test", test->suite);
-    add_member(out, ",", "name", test->name);
-    add_member(out, ",", "file", pq_str_of(test->location.file));
-    pq_buf_format(out,
-                  ",\"line\":%u,\"passed\":%s,\"expected\":\"%s\",\"actual\":\"%s\",\"findings\":[",
-                  test->location.line, result->passed ? "true" : "false",
-                  pq_expectation_name(test->expectation), pq_expectation_name(result->outcome));
-    for (size_t i = 0; i < result->findings.count; i++) {
-        pq_buf_add_text(out, i ? "," : "");
-        write_json_finding(out, &result->findings.items[i]);
-    }
-    pq_buf_add_text(out, "]}");
+    for (size_t i = 0; i < result->findings.count; i++)
+        PQ_PUSH(arena, findings, finding_value(arena, &result->findings.items[i]));
+    return PQ_MAP_OF(
+        arena, {"test", pq_string(arena, test->suite)}, {"name", pq_string(arena, test->name)},
+        {"file", pq_cstring(arena, test->location.file)},
+        {"line", pq_int(arena, test->location.line)}, {"passed", pq_bool(result->passed)},
+        {"expected", pq_cstring(arena, pq_expectation_name(test->expectation))},
+        {"actual", pq_cstring(arena, pq_expectation_name(result->outcome))},
+        {"findings", pq_list(arena, findings.items, findings.count)});
 }
 
 void pq_test_report_add(pq_test_report *report, pq_arena *scratch, const pq_test_result *result)
 {
     pq_buf out = {.arena = scratch};
 
-    if (report->options->output == PQ_OUTPUT_JSON) {
-        pq_buf_add_text(&out, report->passed + report->failed ? ",\n" : "{\"cases\":[\n");
-        write_json(&out, result);
-    } else if (!result->passed || report->options->verbose) {
+    if (report->options->as_json)
+        PQ_PUSH(report->arena, report->cases,
+                pq_value_copy(report->arena, result_value(scratch, result)));
+    else if (!result->passed || report->options->verbose)
         write_text(&out, result);
-    }
     fputs(pq_buf_text(&out).ptr, stdout);
     report->passed += result->passed;
     report->failed += !result->passed;
@@ -100,14 +97,22 @@ void pq_test_report_add(pq_test_report *report, pq_arena *scratch, const pq_test
 
 static void finish_json(pq_buf *out, const pq_test_report *report)
 {
-    pq_buf_add_text(out, "],\n\"untested\":[");
-    for (size_t i = 0; i < report->untested.count; i++) {
-        add_member(out, i ? ",{" : "{", "policy", report->untested.items[i].policy->name);
-        add_member(out, ",", "rule", report->untested.items[i].rule->name);
-        pq_buf_add_byte(out, '}');
-    }
-    pq_buf_format(out, "],\n\"summary\":{\"passed\":%zu,\"failed\":%zu,\"untested\":%zu}}\n",
-                  report->passed, report->failed, report->untested.count);
+    pq_arena *arena = out->arena;
+    pq_values untested = {0};
+
+    for (size_t i = 0; i < report->untested.count; i++)
+        PQ_PUSH(arena, untested,
+                PQ_MAP_OF(arena,
+                          {"policy", pq_string(arena, report->untested.items[i].policy->name)},
+                          {"rule", pq_string(arena, report->untested.items[i].rule->name)}));
+    const pq_value *summary = PQ_MAP_OF(arena, {"passed", pq_uint(arena, report->passed)},
+                                        {"failed", pq_uint(arena, report->failed)},
+                                        {"untested", pq_uint(arena, untested.count)});
+    pq_json_write(
+        out, PQ_MAP_OF(arena, {"cases", pq_list(arena, report->cases.items, report->cases.count)},
+                       {"untested", pq_list(arena, untested.items, untested.count)},
+                       {"summary", summary}));
+    pq_buf_add_byte(out, '\n');
 }
 
 static void finish_text(pq_buf *out, const pq_test_report *report)
@@ -127,7 +132,7 @@ void pq_test_report_finish(const pq_test_report *report, pq_arena *scratch)
 {
     pq_buf out = {.arena = scratch};
 
-    if (report->options->output == PQ_OUTPUT_JSON)
+    if (report->options->as_json)
         finish_json(&out, report);
     else
         finish_text(&out, report);

@@ -1,11 +1,9 @@
 #include "suite/test_result.h"
 
-#include "doc/edit.h"
 #include "policy/set.h"
 
 #include <time.h>
 
-/* Cases share objects through YAML anchors and get defaults in place, so each has its own copy. */
 static pq_request manifest_request(pq_arena *arena, const pq_value *object)
 {
     pq_request request;
@@ -30,7 +28,7 @@ static pq_request request_of(pq_arena *arena, const pq_test_case *test)
     if (test->api_version.len)
         pq_split_api_version(test->api_version, &request.resource_group, &request.resource_version);
     request.subresource = test->subresource;
-    /* A test's world is complete: an object that names no namespace is in "default". */
+    /* In a test, an object that names no namespace is known to be in "default". */
     request.namespace_guessed = false;
     if (test->user.len)
         request.user = test->user;
@@ -70,7 +68,8 @@ static bool is_expected(const pq_test_case *test, const pq_finding *finding)
                           : finding->is_error)
         return false;
     return finding->action == (test->expectation == PQ_EXPECT_DENY ? PQ_DENY : PQ_WARN) &&
-           fits(test->rule, finding->rule_name) && fits(test->field, finding->field);
+           fits(test->rule, finding->rule_name) && fits(test->field, finding->field) &&
+           (!test->fix || (finding->fix && pq_equal(test->fix, finding->fix)));
 }
 
 pq_test_result pq_test_run(pq_arena *arena, const pq_test_case *test, pq_policy_set *set,
