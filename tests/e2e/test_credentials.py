@@ -3,10 +3,13 @@
 import base64
 import contextlib
 import json
+import os
 import select
 import shutil
 import socket
 import socketserver
+import ssl
+import subprocess
 import threading
 
 import pytest
@@ -95,8 +98,8 @@ def test_the_server_is_verified(cluster, audit, tmp_path):
 
 
 @contextlib.contextmanager
-def tunnel_to(port):
-    """An HTTP proxy that leads every CONNECT to one loopback port. Yields its URL and what it was asked for."""
+def tunnel_to(port, certificate=None):
+    """A proxy that leads every CONNECT to one loopback port. Yields its URL and what it was asked for."""
     asked = []
 
     class Tunnel(socketserver.BaseRequestHandler):
@@ -109,9 +112,13 @@ def tunnel_to(port):
                     other[near].sendall(data)
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as proxy:
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate.cert, certificate.key)
+            proxy.socket = context.wrap_socket(proxy.socket, server_side=True)
         threading.Thread(target=proxy.serve_forever, args=(0.05,)).start()
         try:
-            yield f"http://127.0.0.1:{proxy.server_address[1]}", asked
+            yield f"{'https' if certificate else 'http'}://127.0.0.1:{proxy.server_address[1]}", asked
         finally:
             proxy.shutdown()
 
@@ -123,6 +130,53 @@ def test_proxy_url_is_used_and_the_environment_s_proxy_spares_loopback(cluster, 
         kubeconfig = cluster.write_kubeconfig({"token": ADMIN_TOKEN}, **{"proxy-url": url})
         succeeds(audit("--kubeconfig", kubeconfig, no_proxy="*"))
         assert set(asked) == {f"127.0.0.1:{cluster.port}"}
+
+
+def test_no_proxy_is_matched_against_the_server_and_not_its_tls_name(cluster, audit):
+    # Only the proxy knows where this name leads.
+    fields = {"server": "https://api.invalid:6443", "tls-server-name": "localhost"}
+    kubeconfig = cluster.write_kubeconfig({"token": ADMIN_TOKEN}, **fields)
+    with tunnel_to(cluster.port) as (url, asked):
+        succeeds(audit("--kubeconfig", kubeconfig, HTTPS_PROXY=url, NO_PROXY="localhost,api.invalid:443"))
+        assert set(asked) == {"api.invalid:6443"}
+
+
+def test_the_system_s_authorities_are_found_as_kubectl_finds_them(cluster, audit, tmp_path):
+    unnamed = cluster.write_kubeconfig({"token": ADMIN_TOKEN}, **{"certificate-authority-data": ""})
+    (tmp_path / "trusted").mkdir()
+    shutil.copy(cluster.ca.cert, tmp_path / "trusted" / "any-name")
+    succeeds(audit("--kubeconfig", unnamed, SSL_CERT_FILE=str(cluster.ca.cert)))
+    succeeds(audit("--kubeconfig", unnamed, SSL_CERT_DIR=f"{tmp_path}/missing:{tmp_path}/trusted"))
+
+    other = {"certificate-authority-data": make_certificate(tmp_path).base64}
+    named = cluster.write_kubeconfig({"token": ADMIN_TOKEN}, **other)
+    fails(audit("--kubeconfig", named, SSL_CERT_FILE=str(cluster.ca.cert)), "certificate")
+
+
+@pytest.mark.parametrize(
+    ("authority", "system", "insecure", "trusted"),
+    [
+        ("both", "", False, True),
+        ("", "both", False, True),
+        ("", "", True, True),
+        ("cluster", "both", False, False),
+        ("", "cluster", False, False),
+    ],
+)
+def test_a_tls_proxy_is_trusted_as_kubectl_trusts_it(cluster, audit, tmp_path, authority, system, insecure, trusted):
+    certificate = make_certificate(tmp_path)
+    (tmp_path / "both").write_text(cluster.ca.cert.read_text() + certificate.cert.read_text())
+    files = {"both": str(tmp_path / "both"), "cluster": str(cluster.ca.cert), "": ""}
+    with tunnel_to(cluster.port, certificate) as (url, _):
+        fields = {"proxy-url": url, "insecure-skip-tls-verify": insecure}
+        fields |= {"certificate-authority-data": "", "certificate-authority": files[authority]}
+        kubeconfig = cluster.write_kubeconfig({"token": ADMIN_TOKEN}, **fields)
+        env = {"SSL_CERT_FILE": files[system]}
+        command = ["kubectl", "--kubeconfig", kubeconfig, "get", "--raw", "/api"]
+        kubectl = subprocess.run(command, env=os.environ | env, capture_output=True, text=True, check=False)
+        done = audit("--kubeconfig", kubeconfig, **env)
+    assert (kubectl.returncode == 0) == trusted, kubectl.stderr
+    succeeds(done) if trusted else fails(done, "certificate")
 
 
 def test_a_plugin_gets_its_arguments_and_runs_once(cluster, audit, tmp_path):

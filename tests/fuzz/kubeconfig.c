@@ -11,16 +11,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pq_arena *arena = pq_arena_new(0);
     pq_str text = {(const char *)data, size};
     pq_diag diag = {.arena = arena};
-    pq_cluster cluster = {.arena = arena};
+    pq_cluster_settings settings;
     pq_files files = {0};
 
     PQ_PUSH(arena, files, (pq_file){"config", text});
-    bool usable = pq_kubeconfig_read(arena, &files, NULL, &cluster.settings, &diag) &&
-                  pq_connection_prepare(&cluster, &diag);
+    bool usable = pq_kubeconfig_read(arena, &files, NULL, &settings, &diag) &&
+                  pq_connection_check(arena, &settings, &diag);
     if (usable == (diag.errors > 0))
         abort();
-    for (size_t i = 0; usable && i < cluster.settings.headers.count; i++)
-        if (!pq_fits_header(cluster.settings.headers.items[i]))
+    for (size_t i = 0; usable && i < settings.headers.count; i++)
+        if (!pq_fits_header(settings.headers.items[i]))
             abort();
 
     pq_plugin plugin = {.api_version = PQ_STR("client.authentication.k8s.io/v1")};

@@ -6,33 +6,28 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 
 #define CREDENTIALS_POLL_MS 20
-#define LONGEST_WAIT_MS 1000
+#define THROTTLED_PAUSE_MS 1000 /* after a 429 with no Retry-After */
 #define FETCH_ATTEMPTS 6
 #define MESSAGE_LIMIT 600
 
 struct pq_call {
-    TAILQ_ENTRY(pq_call) link;
     pq_client *client;
     pq_arena *arena;
     pq_call_options options;
     int64_t made_ms;
-    CURL *handle; /* NULL while it waits to be sent */
-    uint64_t generation;
-    bool resent, too_large;
-    FILE *sink; /* writes to `received` */
-    char *received;
-    size_t size, written;
-    char error[CURL_ERROR_SIZE];
+    pq_transfer *transfer; /* NULL while the call waits in the queue */
+    pq_call *next;         /* in the queue */
+    uint64_t generation;   /* of the credentials that it was sent with */
+    bool resent;
 };
 
 struct pq_client {
     pq_cluster *cluster;
-    CURLM *multi;
-    TAILQ_HEAD(, pq_call) waiting;
-    size_t urgent; /* being sent */
+    pq_http *http;
+    pq_call *queue; /* calls that wait for credentials or for their turn, oldest first */
+    size_t urgent;  /* how many urgent calls are under way */
     atomic_bool interrupted;
 };
 
@@ -41,15 +36,35 @@ pq_client *pq_client_new(pq_cluster *cluster)
     pq_client *client = pq_alloc(sizeof *client);
 
     client->cluster = cluster;
-    client->multi = curl_multi_init();
-    TAILQ_INIT(&client->waiting);
+    client->http = pq_http_new();
     return client;
 }
 
 void pq_client_free(pq_client *client)
 {
-    curl_multi_cleanup(client->multi);
+    pq_http_free(client->http);
     free(client);
+}
+
+/* The link of the queue that points to `call`. For NULL, that is the queue's end. */
+static pq_call **link_to(pq_client *client, const pq_call *call)
+{
+    pq_call **link = &client->queue;
+
+    while (*link != call)
+        link = &(*link)->next;
+    return link;
+}
+
+static void enqueue(pq_call *call)
+{
+    call->next = NULL;
+    *link_to(call->client, NULL) = call;
+}
+
+static void dequeue(pq_call *call)
+{
+    *link_to(call->client, call) = call->next;
 }
 
 pq_call *pq_client_send(pq_client *client, const pq_call_options *options)
@@ -61,109 +76,101 @@ pq_call *pq_client_send(pq_client *client, const pq_call_options *options)
     call->made_ms = pq_clock_ms();
     call->options.path = pq_str_copy(arena, options->path);
     call->options.body = pq_str_copy(arena, options->body);
-    TAILQ_INSERT_TAIL(&client->waiting, call, link);
+    enqueue(call);
     return call;
-}
-
-/* Takes the call off the queue or the wire. What it received stays. */
-static void withdraw(pq_call *call)
-{
-    pq_client *client = call->client;
-
-    if (!call->handle) {
-        TAILQ_REMOVE(&client->waiting, call, link);
-        return;
-    }
-    curl_multi_remove_handle(client->multi, call->handle);
-    curl_easy_cleanup(call->handle);
-    call->handle = NULL;
-    client->urgent -= call->options.urgent;
-    if (call->sink)
-        fclose(call->sink);
-    call->sink = NULL;
-}
-
-static void discard(pq_call *call)
-{
-    free(call->received);
-    pq_arena_free(call->arena);
 }
 
 void pq_call_cancel(pq_call *call)
 {
     if (!call)
         return;
-    withdraw(call);
-    discard(call);
+    if (call->transfer)
+        call->client->urgent -= call->options.urgent;
+    else
+        dequeue(call);
+    pq_transfer_cancel(call->transfer);
+    pq_arena_free(call->arena);
 }
 
 static void deliver(pq_call *call, pq_reply reply)
 {
     reply.arena = call->arena;
     call->options.done(call->options.context, &reply);
-    discard(call);
+    pq_arena_free(call->arena);
 }
 
-static long status_of(CURL *handle)
+/* Why a whole answer is a failure, or an empty string. */
+static pq_str describe_failure(const pq_call *call, const pq_reply *reply)
 {
-    long status = 0;
-
-    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-    return status;
+    if (reply->status / 100 == 2)
+        return call->options.stream || pq_is(reply->document, PQ_MAP)
+                   ? PQ_STR("")
+                   : PQ_STR("the answer is no JSON object");
+    pq_str message = reply->document ? pq_text(pq_get(reply->document, "message")) : reply->body;
+    message = pq_str_printable(call->arena, pq_str_trim(pq_str_slice(message, 0, MESSAGE_LIMIT)));
+    return pq_str_format(call->arena, "HTTP %ld%s%s", reply->status, message.len ? ": " : "",
+                         message.ptr);
 }
 
-static size_t on_bytes(char *bytes, size_t one, size_t count, void *context)
+static void on_reply(void *context, const pq_http_reply *http)
 {
     pq_call *call = context;
+    pq_reply reply = {.status = http->status,
+                      .body = http->body,
+                      .retry_after_ms = http->retry_after_ms,
+                      .timed_out = http->timed_out,
+                      .too_large = http->too_large};
 
-    if (call->options.stream && status_of(call->handle) == 200)
-        return call->options.stream(call->options.context, (pq_str){bytes, count}) ? count : 0;
-    call->written += count;
-    call->too_large = call->written > PQ_REPLY_LIMIT;
-    if (!call->sink)
-        call->sink = open_memstream(&call->received, &call->size);
-    return call->too_large || !call->sink ? 0 : fwrite(bytes, one, count, call->sink);
+    call->transfer = NULL;
+    call->client->urgent -= call->options.urgent;
+    if (reply.status == 401 && !call->resent &&
+        pq_login_rejected(call->client->cluster->login, call->generation)) {
+        call->resent = true;
+        enqueue(call);
+        return;
+    }
+    if (reply.body.len)
+        reply.document = pq_json_read(call->arena, reply.body, NULL);
+    reply.error = reply.status ? describe_failure(call, &reply) : http->error;
+    deliver(call, reply);
 }
 
-static void set_request(pq_call *call, pq_strs *headers)
+static bool on_stream(void *context, pq_str bytes)
 {
-    const pq_call_options *options = &call->options;
-
-    PQ_PUSH(call->arena, *headers, PQ_STR("Accept: application/json"));
-    if (!options->method)
-        return;
-    curl_easy_setopt(call->handle, CURLOPT_CUSTOMREQUEST, options->method);
-    curl_easy_setopt(call->handle, CURLOPT_POSTFIELDS, options->body.ptr);
-    curl_easy_setopt(call->handle, CURLOPT_POSTFIELDSIZE, (long)options->body.len);
-    PQ_PUSH(call->arena, *headers,
-            pq_str_format(call->arena, "Content-Type: %s",
-                          options->content_type ? options->content_type : "application/json"));
+    const pq_call *call = context;
+    return call->options.stream(call->options.context, bytes);
 }
 
 static bool transmit(pq_call *call, const pq_identity *identity, int64_t timeout_ms)
 {
+    const pq_call_options *options = &call->options;
     pq_client *client = call->client;
-    pq_strs headers = {0};
+    pq_arena *arena = call->arena;
+    pq_http_request request =
+        pq_connection_request(arena, client->cluster, identity, options->path);
 
-    call->handle = curl_easy_init();
-    if (!call->handle)
+    request.method = options->method;
+    request.body = options->body;
+    request.timeout_ms = timeout_ms;
+    request.size_limit = PQ_REPLY_LIMIT;
+    request.stream = options->stream ? on_stream : NULL;
+    request.done = on_reply;
+    request.context = call;
+    PQ_PUSH(arena, request.headers, PQ_STR("Accept: application/json"));
+    if (options->method)
+        PQ_PUSH(arena, request.headers,
+                pq_str_format(arena, "Content-Type: %s",
+                              options->content_type ? options->content_type : "application/json"));
+    call->transfer = pq_http_send(client->http, &request);
+    if (!call->transfer)
         return false;
-    TAILQ_REMOVE(&client->waiting, call, link);
-    client->urgent += call->options.urgent;
+    dequeue(call);
+    client->urgent += options->urgent;
     call->generation = identity->generation;
-    pq_connection_aim(client->cluster, identity, call->options.path, call->arena, call->handle,
-                      &headers);
-    set_request(call, &headers);
-    curl_easy_setopt(call->handle, CURLOPT_HTTPHEADER, pq_connection_list(call->arena, &headers));
-    curl_easy_setopt(call->handle, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
-    curl_easy_setopt(call->handle, CURLOPT_WRITEFUNCTION, on_bytes);
-    curl_easy_setopt(call->handle, CURLOPT_WRITEDATA, call);
-    curl_easy_setopt(call->handle, CURLOPT_ERRORBUFFER, call->error);
-    curl_easy_setopt(call->handle, CURLOPT_PRIVATE, call);
-    return curl_multi_add_handle(client->multi, call->handle) == CURLM_OK;
+    return true;
 }
 
-/* Sends a waiting call if it can go now. Returns why it never will, or an empty string. */
+/* Sends a queued call if it can go now. Returns why it never will, or an empty string. */
 static pq_str try_sending(pq_call *call)
 {
     const pq_call_options *options = &call->options;
@@ -178,18 +185,18 @@ static pq_str try_sending(pq_call *call)
         return PQ_STR("");
     if (identity.error.len)
         return identity.error;
-    return transmit(call, &identity, left) ? PQ_STR("") : PQ_STR("out of memory");
+    return transmit(call, &identity, left) ? PQ_STR("") : PQ_STR("the request could not be made");
 }
 
 /* Returns whether a call has ended. */
-static bool send_waiting(pq_client *client)
+static bool send_queued(pq_client *client)
 {
-    for (pq_call *call = TAILQ_FIRST(&client->waiting), *next; call; call = next) {
-        next = TAILQ_NEXT(call, link);
+    for (pq_call *call = client->queue, *next; call; call = next) {
+        next = call->next;
         pq_str error = try_sending(call);
         if (error.len) {
             /* Its callback may cancel any other call, so the rest wait for the next run. */
-            withdraw(call);
+            dequeue(call);
             deliver(call, (pq_reply){.error = error});
             return true;
         }
@@ -197,93 +204,26 @@ static bool send_waiting(pq_client *client)
     return false;
 }
 
-static pq_str describe_failure(const pq_call *call, CURLcode result, const pq_reply *reply)
-{
-    if (call->too_large)
-        return pq_str_format(call->arena, "the answer is larger than the limit of %zu MiB",
-                             PQ_REPLY_LIMIT / PQ_MIB);
-    if (result != CURLE_OK)
-        return pq_str_of(call->error[0] ? call->error : curl_easy_strerror(result));
-    if (reply->status / 100 == 2)
-        return call->options.stream || pq_is(reply->document, PQ_MAP)
-                   ? PQ_STR("")
-                   : PQ_STR("the answer is no JSON object");
-    pq_str message = reply->document ? pq_text(pq_get(reply->document, "message")) : reply->body;
-    message = pq_str_printable(call->arena, pq_str_trim(pq_str_slice(message, 0, MESSAGE_LIMIT)));
-    return pq_str_format(call->arena, "HTTP %ld%s%s", reply->status, message.len ? ": " : "",
-                         message.ptr);
-}
-
-static void queue_again(pq_call *call)
-{
-    free(call->received);
-    call->received = NULL;
-    call->size = call->written = 0;
-    call->resent = true;
-    TAILQ_INSERT_TAIL(&call->client->waiting, call, link);
-}
-
-static void conclude(pq_call *call, CURLcode result)
-{
-    pq_reply reply = {.status = result == CURLE_OK ? status_of(call->handle) : 0,
-                      .timed_out = result == CURLE_OPERATION_TIMEDOUT,
-                      .too_large = call->too_large};
-    curl_off_t pause = 0;
-    pq_json_error unused;
-
-    curl_easy_getinfo(call->handle, CURLINFO_RETRY_AFTER, &pause);
-    reply.retry_after_ms = pause > PQ_RETRY_AFTER_LIMIT_MS / 1000 ? PQ_RETRY_AFTER_LIMIT_MS
-                                                                  : (pause > 0) * pause * 1000;
-    withdraw(call);
-    if (reply.status == 401 && !call->resent &&
-        pq_login_rejected(call->client->cluster->login, call->generation)) {
-        queue_again(call);
-        return;
-    }
-    if (reply.status && call->size) {
-        reply.body = (pq_str){call->received, call->size};
-        reply.document = pq_json_read(call->arena, reply.body, &unused);
-    }
-    reply.error = describe_failure(call, result, &reply);
-    deliver(call, reply);
-}
-
-static void advance(pq_client *client)
-{
-    int count;
-
-    curl_multi_perform(client->multi, &count);
-    for (CURLMsg *message; (message = curl_multi_info_read(client->multi, &count));) {
-        char *call = NULL;
-        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &call);
-        conclude((pq_call *)call, message->data.result);
-    }
-}
-
 void pq_client_run(pq_client *client, int64_t until_ms)
 {
-    int64_t longest = LONGEST_WAIT_MS;
+    int64_t next_poll_ms = pq_clock_ms() + CREDENTIALS_POLL_MS;
 
-    if (send_waiting(client))
-        longest = 0;
-    else if (!TAILQ_EMPTY(&client->waiting))
-        longest = CREDENTIALS_POLL_MS;
-    int64_t wait = until_ms - pq_clock_ms();
-    wait = wait < 0 ? 0 : wait;
-    curl_multi_poll(client->multi, NULL, 0, (int)(wait < longest ? wait : longest), NULL);
-    advance(client);
+    if (send_queued(client))
+        until_ms = 0;
+    else if (client->queue && next_poll_ms < until_ms)
+        until_ms = next_poll_ms;
+    pq_http_run(client->http, until_ms);
 }
 
 typedef struct {
     pq_reply reply;
     bool ended;
-} fetching;
+} fetch_state;
 
 static void on_fetched(void *context, const pq_reply *reply)
 {
-    fetching *fetch = context;
+    fetch_state *fetch = context;
     pq_arena *arena = fetch->reply.arena;
-    pq_json_error unused;
 
     fetch->ended = true;
     fetch->reply = *reply;
@@ -291,12 +231,12 @@ static void on_fetched(void *context, const pq_reply *reply)
     fetch->reply.error = pq_str_copy(arena, reply->error);
     fetch->reply.body = pq_str_copy(arena, reply->body);
     if (reply->document)
-        fetch->reply.document = pq_json_read(arena, fetch->reply.body, &unused);
+        fetch->reply.document = pq_json_read(arena, fetch->reply.body, NULL);
 }
 
 static bool fetch_once(pq_client *client, const pq_call_options *options, int64_t start_ms)
 {
-    fetching *fetch = options->context;
+    fetch_state *fetch = options->context;
 
     while (pq_clock_ms() < start_ms && !pq_client_interrupted(client))
         pq_client_run(client, start_ms);
@@ -311,7 +251,7 @@ static bool fetch_once(pq_client *client, const pq_call_options *options, int64_
 
 pq_reply pq_client_fetch(pq_client *client, pq_call_options options, pq_arena *arena)
 {
-    fetching fetch = {.reply.arena = arena};
+    fetch_state fetch = {.reply.arena = arena};
     int64_t pause = 0;
 
     options.done = on_fetched;
@@ -321,7 +261,7 @@ pq_reply pq_client_fetch(pq_client *client, pq_call_options options, pq_arena *a
             return (pq_reply){.arena = arena, .error = PQ_STR("shutting down")};
         pause = fetch.reply.retry_after_ms;
         if (fetch.reply.status == 429 && !pause)
-            pause = LONGEST_WAIT_MS;
+            pause = THROTTLED_PAUSE_MS;
         if (!pause || !fetch.reply.error.len)
             break;
     }
@@ -330,7 +270,7 @@ pq_reply pq_client_fetch(pq_client *client, pq_call_options options, pq_arena *a
 
 void pq_client_wake(pq_client *client)
 {
-    curl_multi_wakeup(client->multi);
+    pq_http_wake(client->http);
 }
 
 void pq_client_interrupt(pq_client *client)

@@ -1,12 +1,13 @@
-/* Calls to the API server, many at once on one thread. Only pq_client_wake and pq_client_interrupt
- * are safe on others. */
+/* Calls to the API server, many at once on one thread. It adds the cluster's credentials to
+ * net/http.h, and reads JSON replies. Only pq_client_wake and pq_client_interrupt are safe on other
+ * threads. */
 #pragma once
 
 #include "doc/value.h"
 #include "kube/cluster.h"
+#include "net/http.h"
 
 #define PQ_REPLY_LIMIT (32 * PQ_MIB)
-#define PQ_RETRY_AFTER_LIMIT_MS 120000
 #define PQ_URGENT_CALL_LIMIT 16 /* sent at once; others wait their turn */
 
 typedef struct pq_client pq_client;
@@ -53,6 +54,6 @@ pq_reply pq_client_fetch(pq_client *client, pq_call_options options, pq_arena *a
 /* Makes pq_client_run return. */
 void pq_client_wake(pq_client *client);
 
-/* Wakes the client for good: from now on pq_client_fetch fails at once. */
+/* For shutting down: wakes the client, and makes every pq_client_fetch fail at once. */
 void pq_client_interrupt(pq_client *client);
 bool pq_client_interrupted(const pq_client *client);

@@ -40,7 +40,7 @@ static bool read_pod(pq_arena *arena, pq_cluster_settings *settings, pq_diag *di
                                          : pq_str_format(arena, "https://%s:%s", host, port);
     settings->token.file = account_file(arena, "token");
     settings->authority.file = account_file(arena, "ca.crt");
-    settings->uncompressed = true; /* the API server is near, and has better uses for its time */
+    settings->uncompressed = true; /* within a cluster, gzip only costs the server CPU */
     return true;
 }
 
@@ -54,7 +54,7 @@ static bool add_file(pq_arena *arena, pq_files *files, const char *path, pq_diag
     return true;
 }
 
-/* Those of kubectl's places that exist. */
+/* Adds the files that KUBECONFIG lists, or else ~/.kube/config. Missing ones are skipped. */
 static bool add_usual_files(pq_arena *arena, pq_files *files, pq_diag *diag)
 {
     pq_str rest = pq_str_of(variable("KUBECONFIG"));
@@ -88,7 +88,8 @@ static bool read_kubeconfig(pq_arena *arena, const char *path, const char *conte
                         variable("KUBECONFIG") ? "where KUBECONFIG points" : "at ~/.kube/config");
 }
 
-/* A wrong path should stop the start, not show later as facts that never come. */
+/* Reports files that cannot be read. A wrong path should stop the start, because later it would
+ * show only as facts that never arrive. */
 static bool check_files(const pq_cluster_settings *settings, pq_diag *diag)
 {
     const pq_material *all[] = {&settings->authority, &settings->token, &settings->certificate,
@@ -108,15 +109,15 @@ static pq_cluster *begin(void)
 {
     pq_cluster *cluster = pq_alloc(sizeof *cluster);
 
-    curl_global_init(CURL_GLOBAL_DEFAULT);
     cluster->arena = pq_arena_new(0);
     cluster->login = pq_login_new(&cluster->settings);
+    cluster->system_trust = pq_trust_new(NULL, NULL);
     return cluster;
 }
 
 static pq_cluster *finish(pq_cluster *cluster, bool was_read, pq_diag *diag)
 {
-    if (was_read && check_files(&cluster->settings, diag) && pq_connection_prepare(cluster, diag))
+    if (was_read && check_files(&cluster->settings, diag) && pq_connection_check(cluster->arena, &cluster->settings, diag))
         return cluster;
     pq_cluster_free(cluster);
     return NULL;
@@ -140,9 +141,9 @@ void pq_cluster_free(pq_cluster *cluster)
     if (!cluster)
         return;
     pq_login_free(cluster->login);
+    pq_trust_free(cluster->system_trust);
     pq_arena_free(cluster->arena);
     free(cluster);
-    curl_global_cleanup();
 }
 
 const char *pq_cluster_server(const pq_cluster *cluster)

@@ -1,4 +1,4 @@
-/* Where a cluster is and who we are to it. Loading reads files and calls no server. A cluster is
+/* A cluster's address and our credentials for it. Loading reads files and calls no server. A cluster is
  * safe on any thread, and must outlive whatever was started with it. */
 #pragma once
 

@@ -1,28 +1,20 @@
-/* A cluster's inside, for the client: it aims libcurl handles at the API server. */
+/* The inside of a pq_cluster, and how it turns a path into a request to the API server. */
 #pragma once
 
 #include "kube/cluster.h"
 #include "kube/login.h"
-
-#include <curl/curl.h>
+#include "net/http.h"
 
 struct pq_cluster {
     pq_arena *arena;
     pq_cluster_settings settings;
     pq_login *login;
-    pq_str
-        base_url; /* has tls-server-name as its host, which is how libcurl is told to verify it */
-    pq_str host;  /* the real HOST:PORT */
-    bool is_loopback;
+    pq_trust *system_trust; /* used where the settings name no authority */
 };
 
-/* Works out the last three fields from the settings. */
-bool pq_connection_prepare(pq_cluster *cluster, pq_diag *diag);
+/* Reports a server or a tls-server-name that no request could be made with. */
+bool pq_connection_check(pq_arena *arena, const pq_cluster_settings *settings, pq_diag *diag);
 
-/* Sets the address, proxy, trust and credentials of `handle`, and adds to `headers`. What the
- * handle borrows lives in the arena. */
-void pq_connection_aim(const pq_cluster *cluster, const pq_identity *identity, pq_str path,
-                       pq_arena *arena, CURL *handle, pq_strs *headers);
-
-/* A header list that lives in the arena. The texts must end in a NUL. */
-struct curl_slist *pq_connection_list(pq_arena *arena, const pq_strs *lines);
+/* A request with its address, proxy, trust and credentials filled in. It lives in the arena. */
+pq_http_request pq_connection_request(pq_arena *arena, const pq_cluster *cluster,
+                                      const pq_identity *identity, pq_str path);

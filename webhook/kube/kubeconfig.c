@@ -1,10 +1,10 @@
-/* Reads kubeconfig files. Unknown keys are passed over, as other tools keep their own there. */
+/* Reads kubeconfig files. Unknown keys are ignored, as other tools keep their own there. */
 #include "kube/settings.h"
 
 #include "doc/documents.h"
 #include "doc/json.h"
 #include "doc/reader.h"
-#include "kube/api.h"
+#include "net/http.h"
 
 /* A map of one kubeconfig file. */
 typedef struct {
@@ -13,14 +13,6 @@ typedef struct {
 } section;
 
 typedef PQ_VECTOR(section) sections;
-
-bool pq_fits_header(pq_str text)
-{
-    for (size_t i = 0; i < text.len; i++)
-        if ((unsigned char)text.ptr[i] < ' ' || text.ptr[i] == 0x7f)
-            return false;
-    return true;
-}
 
 bool pq_material_load(pq_arena *arena, const pq_material *material, pq_str *bytes, pq_diag *diag)
 {

@@ -1,13 +1,15 @@
 #include "kube/login.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 #include "kube/plugin.h"
+#include "net/http.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
-/* Even a failure or an expired token stands this long, or each call would run the plugin. */
-#define PLUGIN_REST_MS 1000
+/* The least time between two runs of the plugin. Without it, a failure or an expired token would
+ * make every call run the plugin. */
+#define PLUGIN_PAUSE_MS 1000
 
 struct pq_login {
     const pq_cluster_settings *settings;
@@ -61,7 +63,7 @@ static void *run_plugin(void *context)
     return NULL;
 }
 
-static bool is_spent(const pq_login *login)
+static bool needs_renewal(const pq_login *login)
 {
     const pq_plugin_result *result = &login->result;
 
@@ -72,19 +74,19 @@ static bool is_spent(const pq_login *login)
 static bool get_from_plugin(pq_login *login, pq_arena *arena, pq_identity *identity)
 {
     pthread_mutex_lock(&login->lock);
-    bool resting = login->arena && pq_clock_ms() - login->ran_ms < PLUGIN_REST_MS;
-    bool ready = !is_spent(login) || (resting && !login->rejected);
+    bool pausing = login->arena && pq_clock_ms() - login->ran_ms < PLUGIN_PAUSE_MS;
+    bool ready = !needs_renewal(login) || (pausing && !login->rejected);
     if (ready) {
         identity->token = pq_str_copy(arena, login->result.token);
         identity->certificate = pq_str_copy(arena, login->result.certificate);
         identity->key = pq_str_copy(arena, login->result.key);
         identity->error = pq_str_copy(arena, login->result.error);
         identity->generation = login->generation;
-    } else if (!login->running && !resting) {
+    } else if (!login->running && !pausing) {
         if (login->joinable)
             pthread_join(login->runner, NULL);
-        login->running = login->joinable =
-            pthread_create(&login->runner, NULL, run_plugin, login) == 0;
+        login->runner = pq_thread_start("login", run_plugin, login);
+        login->running = login->joinable = true;
     }
     pthread_mutex_unlock(&login->lock);
     return ready;

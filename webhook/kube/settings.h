@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "doc/value.h"
 
-/* Something secret or signed, given in place or as a file that may be replaced while we run. */
+/* A token, certificate or key: given inline, or as a file that may be replaced while we run. */
 typedef struct {
     pq_str data;
     const char *file; /* or NULL */
@@ -35,8 +35,5 @@ typedef struct {
 bool pq_kubeconfig_read(pq_arena *arena, const pq_files *files, const char *context,
                         pq_cluster_settings *settings, pq_diag *diag);
 
-/* The material's bytes as they are now. */
+/* Gives the inline bytes, or reads the file afresh. */
 bool pq_material_load(pq_arena *arena, const pq_material *material, pq_str *bytes, pq_diag *diag);
-
-/* Whether the text can stand in an HTTP header. */
-bool pq_fits_header(pq_str text);
