@@ -3,19 +3,17 @@
 import base64
 import contextlib
 import json
-import os
 import select
 import shutil
 import socket
 import socketserver
 import ssl
-import subprocess
 import threading
 
 import pytest
 import yaml
 from cluster import ADMIN_TOKEN, rule
-from harness import ASAN_BINARY, make_certificate, pratique, serve, wait_for, write_yaml
+from harness import ASAN_BINARY, make_certificate, pratique, run, serve, wait_for, write_yaml
 from mock_api import mock_api
 from probe import UNKNOWN, belief, policy, release, wait_for_belief, write_probe
 
@@ -27,11 +25,11 @@ def audit(tmp_path):
     """Audits Namespaces, of which every cluster has some, with no cluster around but the one it is shown."""
     policies = write_yaml(tmp_path / "any.yaml", policy("any", [rule("", ["namespaces"])], {"expression": "true"}))
 
-    def run(*args, **env):
+    def run_audit(*args, **env):
         outside = {"HOME": str(tmp_path), "KUBECONFIG": "", "KUBERNETES_SERVICE_HOST": ""}
         return pratique("audit", "--policies", policies, *args, env=outside | env, binary=ASAN_BINARY)
 
-    return run
+    return run_audit
 
 
 def succeeds(done):
@@ -172,8 +170,7 @@ def test_a_tls_proxy_is_trusted_as_kubectl_trusts_it(cluster, audit, tmp_path, a
         fields |= {"certificate-authority-data": "", "certificate-authority": files[authority]}
         kubeconfig = cluster.write_kubeconfig({"token": ADMIN_TOKEN}, **fields)
         env = {"SSL_CERT_FILE": files[system]}
-        command = ["kubectl", "--kubeconfig", kubeconfig, "get", "--raw", "/api"]
-        kubectl = subprocess.run(command, env=os.environ | env, capture_output=True, text=True, check=False)
+        kubectl = run("kubectl", "--kubeconfig", kubeconfig, "get", "--raw", "/api", env=env)
         done = audit("--kubeconfig", kubeconfig, **env)
     assert (kubectl.returncode == 0) == trusted, kubectl.stderr
     succeeds(done) if trusted else fails(done, "certificate")

@@ -118,6 +118,7 @@ static void on_reply(void *context, const pq_http_reply *http)
     pq_reply reply = {.status = http->status,
                       .body = http->body,
                       .retry_after_ms = http->retry_after_ms,
+                      .date = http->date,
                       .timed_out = http->timed_out,
                       .too_large = http->too_large};
 

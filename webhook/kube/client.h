@@ -20,6 +20,7 @@ typedef struct {
     const pq_value *document; /* the body as JSON, or NULL */
     pq_str error;             /* empty exactly when the call succeeded */
     int64_t retry_after_ms;
+    int64_t date; /* the server's clock as Unix time, or 0 if it gave none */
     bool timed_out, too_large;
 } pq_reply;
 

@@ -117,7 +117,8 @@ static pq_cluster *begin(void)
 
 static pq_cluster *finish(pq_cluster *cluster, bool was_read, pq_diag *diag)
 {
-    if (was_read && check_files(&cluster->settings, diag) && pq_connection_check(cluster->arena, &cluster->settings, diag))
+    if (was_read && check_files(&cluster->settings, diag) &&
+        pq_connection_check(cluster->arena, &cluster->settings, diag))
         return cluster;
     pq_cluster_free(cluster);
     return NULL;

@@ -1,5 +1,5 @@
-/* A cluster's address and our credentials for it. Loading reads files and calls no server. A cluster is
- * safe on any thread, and must outlive whatever was started with it. */
+/* A cluster's address and our credentials for it. Loading reads files and calls no server. A
+ * cluster is safe on any thread, and must outlive whatever was started with it. */
 #pragma once
 
 #include "base/diag.h"

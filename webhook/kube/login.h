@@ -8,8 +8,8 @@ typedef struct pq_login pq_login;
 
 typedef struct {
     pq_str authority, token, certificate, key; /* each may be empty */
-    uint64_t generation; /* counts the plugin's runs */
-    pq_str error; /* set if there are no usable credentials */
+    uint64_t generation;                       /* counts the plugin's runs */
+    pq_str error;                              /* set if there are no usable credentials */
 } pq_identity;
 
 /* Borrows the settings. */

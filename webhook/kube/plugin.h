@@ -12,10 +12,10 @@
 typedef struct {
     pq_str token, certificate, key;
     int64_t expires; /* Unix time, or 0 for never */
-    pq_str error;    /* why there is nothing else; it never quotes the plugin's output */
+    pq_str error;    /* set if there are no credentials; it never quotes the plugin's output */
 } pq_plugin_result;
 
-/* Runs the settings' plugin and waits for it, but not once `*cancelled` is set. */
+/* Runs the settings' plugin and waits for it. Setting `*cancelled` ends it. */
 pq_plugin_result pq_plugin_run(pq_arena *arena, const pq_cluster_settings *settings,
                                const atomic_bool *cancelled);
 

@@ -271,6 +271,8 @@ static void finish(pq_transfer *transfer, CURLcode result)
         reply.status = status_of(transfer->handle);
         reply.body = (pq_str){transfer->received, transfer->size};
         reply.redirect = pq_str_of(redirect);
+        reply.date = curl_getdate(pq_http_header(transfer->arena, &reply, "Date").ptr, NULL);
+        reply.date = reply.date < 0 ? 0 : reply.date;
     }
     transfer->request.done(transfer->request.context, &reply);
     pq_transfer_cancel(transfer);

@@ -21,11 +21,12 @@ typedef struct {
 
 /* Lasts only as long as the callback that gets it. */
 typedef struct {
-    long status;  /* 0 if no whole answer came */
-    pq_str body;  /* empty if it was streamed */
-    pq_str error; /* why the status is 0 */
+    long status;     /* 0 if no whole answer came */
+    pq_str body;     /* empty if it was streamed */
+    pq_str error;    /* why the status is 0 */
     pq_str redirect; /* the absolute URL that a redirect points to */
     int64_t retry_after_ms;
+    int64_t date; /* the server's clock as Unix time, or 0 if it gave none */
     bool timed_out, too_large;
     pq_transfer *transfer;
 } pq_http_reply;

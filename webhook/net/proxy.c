@@ -1,5 +1,7 @@
 #include "net/proxy.h"
 
+#include "base/parse.h"
+
 #include <arpa/inet.h>
 #include <stdlib.h>
 
@@ -45,13 +47,12 @@ static bool share_prefix(const address *a, const address *b, size_t bits)
 static bool range_covers(pq_arena *arena, pq_str entry, const address *target)
 {
     pq_str base, bits;
+    uint64_t length;
 
-    if (!pq_str_cut(entry, '/', &base, &bits) || !bits.len)
+    if (!pq_str_cut(entry, '/', &base, &bits) || !pq_parse_uint(bits, &length))
         return false;
-    bits = pq_str_copy(arena, bits);
     address network = parse_address(arena, base);
-    return strspn(bits.ptr, "0123456789") == bits.len &&
-           share_prefix(&network, target, strtoul(bits.ptr, NULL, 10));
+    return share_prefix(&network, target, length);
 }
 
 /* `example.com` covers itself and its subdomains; `.example.com` and `*.example.com` cover only
