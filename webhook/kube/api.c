@@ -2,19 +2,6 @@
 
 #include "doc/edit.h"
 
-#include <ctype.h>
-
-void pq_url_add(pq_buf *out, pq_str text)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        unsigned char byte = (unsigned char)text.ptr[i];
-        if (isalnum(byte) || (byte && strchr("-._~", byte)))
-            pq_buf_add_byte(out, (char)byte);
-        else
-            pq_buf_format(out, "%%%02X", byte);
-    }
-}
-
 static void add_part(pq_buf *out, const char *prefix, pq_str text)
 {
     if (!text.len)

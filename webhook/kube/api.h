@@ -12,9 +12,6 @@ typedef struct {
     pq_str labels; /* a label selector */
 } pq_collection;
 
-/* Adds `text` with percent escapes. */
-void pq_url_add(pq_buf *out, pq_str text);
-
 /* /api/v1 or /apis/GROUP/VERSION; with no version, the group's own path. */
 pq_str pq_group_path(pq_arena *arena, pq_str group, pq_str version);
 
