@@ -81,6 +81,25 @@ holds:
 - updaterImages(' ,\n') == []
 - updaterImages('a=b:1/c:>=2@d, e ,').map(e, [e.text, e.alias, e.name, e.constraint, e.digest]) ==
   [['a=b:1/c:>=2@d', 'a', 'b:1/c', '>=2', 'd'], ['e', '', 'e', '', '']]
+- updaterImages('a = b:1').map(e, [e.alias, e.name]) == [['a', 'b']]
+- >-
+  cel.bind(s, updaterSettings({'kind': 'ImageUpdater', 'spec': {'commonUpdateSettings': {'allowTags': 'any', 'ignoreTags': ['a']},
+      'applicationRefs': [{'images': [{'alias': 'w', 'imageName': 'web:1', 'commonUpdateSettings': {'allowTags': ' own '}}]}]}}),
+    s.options['allow-tags'].map(o, o.value) == ['any', 'own'] && s.images[0].options['allow-tags'].alias == 'w' &&
+    s.images[0].options['ignore-tags'].items[0].value == 'a' && s.images[0].constraint == '1')
+- updaterSettings(null).images == [] && updaterSettings(object).options['platforms'] == []
+
+- "argoSources({'kind': 'Application', 'spec': {'sources': [{'a': 1}, 2], 'sourceHydrator': {'drySource': {'b': 1}}}}) == [{'a': 1}, {'b': 1}]"
+- >-
+  imageOverrides({'kind': 'Application', 'spec': {'source': {'kustomize': {'images': ['a:1', 'a=b', 'a=*:2', 'a=b:*', 'a=b:', '$A']}}}})
+    .map(o, [o.name, text(o.image), o.problem != '', o.isTemplated]) ==
+  [['a', 'a:1', false, false], ['a', 'b', false, false], ['a', 'a:2', false, false], ['a', 'b', false, false],
+   ['a', 'b', true, false], ['$A', '$A', true, true]]
+- "imageOverrides({'images': [{'name': 'a', 'newtag': '1'}, 'b']}).map(o, [text(o.image), o.field]) == [['a:1', '1']]"
+- imageOverrides(object) == [] && imageOverrides(null) == []
+
+- "[{'a': 'x'}, {'a': 1}, {'a': 'y'}, {'a': 'x', 'b': 1}].groupBy('a') == {'x': [{'a': 'x'}, {'a': 'x', 'b': 1}], 'y': [{'a': 'y'}]}"
+- image('a.b/c/d:1').baseName() == 'd' && image('d').baseName() == 'd'
 
 fails:
   object.at('a..b'): is no field path

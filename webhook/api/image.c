@@ -188,6 +188,18 @@ pq_image pq_image_parse(pq_str text)
     return image;
 }
 
+pq_str pq_image_text(pq_arena *arena, pq_str name, pq_str tag, pq_str digest)
+{
+    pq_buf image = {.arena = arena};
+
+    pq_buf_add(&image, name);
+    pq_buf_add_text(&image, tag.len ? ":" : "");
+    pq_buf_add(&image, tag);
+    pq_buf_add_text(&image, digest.len ? "@" : "");
+    pq_buf_add(&image, digest);
+    return pq_buf_text(&image);
+}
+
 static pq_str join(pq_arena *arena, pq_str first, pq_str second)
 {
     pq_buf out = {.arena = arena};

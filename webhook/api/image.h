@@ -16,6 +16,9 @@ typedef struct {
 
 pq_image pq_image_parse(pq_str text);
 
+/* Joins the parts of a reference, leaving out a tag or digest that is empty. */
+pq_str pq_image_text(pq_arena *arena, pq_str name, pq_str tag, pq_str digest);
+
 static inline bool pq_image_is_valid(const pq_image *image)
 {
     return !image->problem;

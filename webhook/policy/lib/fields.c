@@ -1,4 +1,5 @@
 /* Reading the fields of a document whose shape nobody has validated. */
+#include "base/table.h"
 #include "doc/path.h"
 #include "policy/lib/libraries.h"
 
@@ -109,6 +110,39 @@ static const pq_value *values_at(cel_run *run, const pq_value *const args[])
     return pq_list(run->arena, nodes.items, nodes.count);
 }
 
+static const pq_value *group_by(cel_run *run, const pq_value *const args[])
+{
+    const pq_value *path = parse_path(run, args[1]->string);
+    pq_table groups = {.arena = run->arena};
+    PQ_VECTOR(pq_entry) entries = {0};
+
+    if (path->type == PQ_ERROR)
+        return path;
+    for (size_t i = 0; i < pq_count(args[0]); i++) {
+        const pq_value *item = pq_items(args[0])[i], *key = pq_present(item);
+
+        for (size_t step = 0; step < pq_count(path); step++)
+            key = member(key, pq_items(path)[step]);
+        if (!cel_charge(run, 8 + pq_count(path) + pq_text(key).len / 16))
+            return cel_over_budget(run);
+        if (!pq_is(key, PQ_STRING))
+            continue;
+
+        void **slot = pq_table_slot(&groups, key->string);
+        if (!*slot) {
+            *slot = PQ_NEW(run->arena, pq_values);
+            PQ_PUSH(run->arena, entries, (pq_entry){key, NULL});
+        }
+        PQ_PUSH(run->arena, *(pq_values *)*slot, item);
+    }
+    for (size_t i = 0; i < entries.count; i++) {
+        const pq_values *group = pq_table_get(&groups, entries.items[i].key->string);
+
+        entries.items[i].value = pq_list(run->arena, group->items, group->count);
+    }
+    return pq_map(run->arena, entries.items, entries.count);
+}
+
 static const pq_value *in_metadata(cel_run *run, const pq_value *const args[], const pq_value *map)
 {
     static const pq_value metadata = PQ_KEY("metadata");
@@ -148,6 +182,7 @@ const cel_overload pq_field_library[] = {
     {"textAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_STRING, text_at, NULL},
     {"mapAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_MAP, map_at, NULL},
     {"valuesAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_LIST, values_at, NULL},
+    {"groupBy", CEL_METHOD, {CEL_LIST, CEL_STRING}, CEL_MAP, group_by, NULL},
     {"label", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_OPTIONAL, label, NULL},
     {"annotation", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_OPTIONAL, annotation, NULL},
     {"pathOf", CEL_GLOBAL, {CEL_ANY}, CEL_STRING, path_of, NULL},

@@ -79,6 +79,14 @@ static const pq_value *path(cel_run *run, const pq_value *const args[])
     return cel_string(run, receiver(args)->path);
 }
 
+static const pq_value *base_name(cel_run *run, const pq_value *const args[])
+{
+    pq_str whole = receiver(args)->path;
+    size_t slash = pq_str_find_last_byte(whole, '/');
+
+    return cel_string(run, pq_str_slice(whole, slash == PQ_NOT_FOUND ? 0 : slash + 1, whole.len));
+}
+
 static const pq_value *tag(cel_run *run, const pq_value *const args[])
 {
     return cel_string(run, receiver(args)->tag);
@@ -152,6 +160,7 @@ const cel_overload pq_image_library[] = {
     {"repository", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, repository, &pq_image_type},
     {"host", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, host, &pq_image_type},
     {"path", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, path, &pq_image_type},
+    {"baseName", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, base_name, &pq_image_type},
     {"tag", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, tag, &pq_image_type},
     {"digest", CEL_METHOD, {CEL_OPAQUE}, CEL_STRING, digest, &pq_image_type},
     {"withRepository",
