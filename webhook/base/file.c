@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/buf.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -9,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <unistr.h>
+
+#define UTF8_MARK "\xef\xbb\xbf"
 
 static bool cannot_read(pq_diag *diag, const char *path, int error)
 {
@@ -60,11 +64,12 @@ bool pq_file_read(pq_arena *arena, const char *path, pq_str *bytes, pq_diag *dia
     return !file.error || cannot_read(diag, path, file.error);
 }
 
-static bool from_utf16(pq_arena *arena, pq_str bytes, pq_str *text)
+static bool convert(pq_arena *arena, const char *from, const char *to, pq_str bytes, pq_str *text)
 {
-    size_t capacity = bytes.len / 2 * 3, room = capacity;
-    char *start = pq_arena_zeroed(arena, capacity + 1, 1), *out = start, *in = (char *)bytes.ptr;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    size_t capacity = bytes.len * 2, room = capacity;
+    char *start = pq_arena_zeroed(arena, capacity + 1, 1), *out = start;
+    char *in = (char *)bytes.ptr; /* iconv only reads it */
+    iconv_t converter = iconv_open(to, from);
 
     *text = (pq_str){start, 0};
     if ((intptr_t)converter == -1)
@@ -75,15 +80,35 @@ static bool from_utf16(pq_arena *arena, pq_str bytes, pq_str *text)
     return whole;
 }
 
+/* The name of the UTF-16 that the bytes' mark stands for, or NULL. */
+static const char *utf16_of(pq_str bytes)
+{
+    return pq_str_has_prefix(bytes, PQ_STR("\xff\xfe"))   ? "UTF-16LE"
+           : pq_str_has_prefix(bytes, PQ_STR("\xfe\xff")) ? "UTF-16BE"
+                                                          : NULL;
+}
+
+pq_str pq_file_encode(pq_arena *arena, pq_str old_bytes, pq_str text)
+{
+    pq_buf out = {.arena = arena};
+    bool marked = pq_str_has_prefix(old_bytes, PQ_STR(UTF8_MARK));
+
+    pq_buf_add_text(&out, marked || utf16_of(old_bytes) ? UTF8_MARK : "");
+    pq_buf_add(&out, text);
+    pq_str bytes = pq_buf_text(&out);
+    if (utf16_of(old_bytes) && !convert(arena, "UTF-8", utf16_of(old_bytes), bytes, &bytes))
+        pq_arena_exhausted(arena); /* UTF-8 always converts, so it was memory that lacked */
+    return bytes;
+}
+
 bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *text, pq_diag *diag)
 {
-    if (pq_str_has_prefix(bytes, PQ_STR("\xff\xfe")) ||
-        pq_str_has_prefix(bytes, PQ_STR("\xfe\xff")))
-        return from_utf16(arena, bytes, text) ||
+    if (utf16_of(bytes))
+        return convert(arena, utf16_of(bytes), "UTF-8", pq_str_slice(bytes, 2, bytes.len), text) ||
                pq_diag_fail(diag, pq_location_in(path, *text, text->len),
                             "this is not valid UTF-16; save the file as UTF-8");
 
-    bool marked = pq_str_has_prefix(bytes, PQ_STR("\xef\xbb\xbf"));
+    bool marked = pq_str_has_prefix(bytes, PQ_STR(UTF8_MARK));
     *text = pq_str_slice(bytes, marked ? 3 : 0, bytes.len);
     const char *bad = (const char *)u8_check((const uint8_t *)text->ptr, text->len);
     return !bad ||

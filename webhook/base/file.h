@@ -13,6 +13,9 @@ bool pq_file_replace(const char *path, pq_str bytes, pq_diag *diag);
 /* Turns a file's bytes into UTF-8 with no byte order mark. UTF-16 is known by its mark. */
 bool pq_file_decode(pq_arena *arena, const char *path, pq_str bytes, pq_str *text, pq_diag *diag);
 
+/* The reverse: `text` with the encoding and the mark that `old_bytes` have. */
+pq_str pq_file_encode(pq_arena *arena, pq_str old_bytes, pq_str text);
+
 /* Whether the name ends in .yaml, .yml or .json, in either case. */
 bool pq_file_is_document(const char *name);
 

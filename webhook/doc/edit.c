@@ -174,3 +174,44 @@ void pq_map_remove(pq_arena *arena, pq_value *map, pq_str key)
     memmove(entries + old->slot, entries + old->slot + 1, (count - old->slot) * sizeof *entries);
     pq_map_set_entries(arena, map, entries, count);
 }
+
+static void set_item(pq_arena *arena, pq_value *list, size_t index, const pq_value *value)
+{
+    pq_values items = {0};
+
+    for (size_t i = 0; i < pq_count(list); i++)
+        if (i != index || value->type != PQ_NULL)
+            PQ_PUSH(arena, items, i == index ? pq_value_copy(arena, value) : pq_items(list)[i]);
+    list->container = pq_list(arena, items.items, items.count)->container;
+    pq_adopt_members(list);
+}
+
+bool pq_edit_set(pq_arena *arena, pq_value *root, const pq_value *path, const pq_value *value)
+{
+    pq_value *node = root;
+
+    for (size_t i = 0; i < pq_count(path); i++) {
+        const pq_value *step = pq_items(path)[i];
+        bool is_last = i + 1 == pq_count(path);
+
+        if (node->type == PQ_LIST && step->type == PQ_INT && step->natural < pq_count(node)) {
+            if (is_last)
+                set_item(arena, node, step->natural, value);
+            node = pq_edit_member(node, step->natural);
+        } else if (node->type != PQ_MAP || step->type != PQ_STRING) {
+            return false;
+        } else if (is_last && value->type == PQ_NULL) {
+            pq_map_remove(arena, node, step->string);
+        } else {
+            pq_value *member = writable(pq_map_find(node, step));
+            bool is_absent = !member || member->type == PQ_NULL;
+
+            if (is_absent && value->type == PQ_NULL)
+                return true;
+            node = is_last || is_absent
+                       ? pq_map_put(arena, node, step->string, is_last ? value : &pq_empty_map)
+                       : member;
+        }
+    }
+    return pq_count(path) > 0;
+}

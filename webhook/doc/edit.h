@@ -28,6 +28,10 @@ pq_value *pq_edit_counterpart(pq_value *copy, const pq_value *node);
 pq_value *pq_map_put(pq_arena *arena, pq_value *map, pq_str key, const pq_value *value);
 void pq_map_remove(pq_arena *arena, pq_value *map, pq_str key);
 
+/* Sets the field at a parsed path, adding the maps that lead to it, or removes it for a null. False
+ * if the path passes through a scalar or beyond a list's end. */
+bool pq_edit_set(pq_arena *arena, pq_value *root, const pq_value *path, const pq_value *value);
+
 /* Gives a map other members, which must be its own or fresh nodes. */
 void pq_map_set_entries(pq_arena *arena, pq_value *map, const pq_entry *entries, size_t count);
 
