@@ -85,15 +85,13 @@ static void report_problems(audit *run, pq_diag *diag)
     *diag = (pq_diag){.arena = diag->arena};
 }
 
-static int judge_cluster(const pq_options *options, pq_sync_client *sync,
+static int judge_cluster(const pq_options *options, const pq_online *online,
                          const pq_snapshot *snapshot, pq_diag *diag)
 {
-    pq_client *client = pq_sync_client_calls(sync);
+    pq_client *client = online->client;
     audit run = {
         .snapshot = snapshot,
-        .context = {.now = time(NULL),
-                    .resolver = pq_sync_client_resolver(sync),
-                    .applies_unbound = true},
+        .context = {.now = time(NULL), .resolver = online->resolver, .applies_unbound = true},
         .report = pq_report_begin(options, snapshot->policies, stdout, stderr),
         .progress = pq_progress_begin(stderr),
         .request_arena = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT),
@@ -122,8 +120,8 @@ int pq_command_audit(const pq_options *options)
 {
     pq_diag diag = {.arena = pq_arena_new(0)};
     pq_online online = pq_online_open(options, true, &diag);
-    int status = online.snapshot ? judge_cluster(options, online.sync, online.snapshot, &diag)
-                                 : PQ_EXIT_TROUBLE;
+    int status =
+        online.snapshot ? judge_cluster(options, &online, online.snapshot, &diag) : PQ_EXIT_TROUBLE;
 
     pq_diag_print(&diag, stderr);
     pq_online_close(&online);

@@ -3,6 +3,7 @@
 #include "base/parse.h"
 #include "cli/setup.h"
 #include "engine/fact_files.h"
+#include "kube/providers.h"
 #include "policy/set.h"
 
 /* Accepts 1.35 and 1.35.2, with or without a v, and with a suffix such as +k3s1. */
@@ -48,10 +49,19 @@ static bool read_facts(const pq_options *options, const pq_policy_set *policies,
     return true;
 }
 
+static void warn_of_unknown_facts(const pq_snapshot *snapshot, pq_diag *diag)
+{
+    for (size_t i = 0; i < snapshot->policies->sources.count; i++)
+        if (pq_fact_table_state(snapshot->tables[i]) == PQ_FACTS_UNKNOWN)
+            pq_diag_warn(diag, (pq_location){0}, "cannot read %.*s, which policies need: %.*s",
+                         PQ_FMT(snapshot->policies->sources.items[i].label),
+                         PQ_FMT(pq_fact_table_reason(snapshot->tables[i])));
+}
+
 pq_online pq_online_open(const pq_options *options, bool uses_cluster, pq_diag *diag)
 {
     pq_policy_set *policies = pq_setup_policies(options, false);
-    pq_online online = {0};
+    pq_online online = {.lookups = pq_lookup_cache_new(PQ_CACHE_FOR_ONE_RUN)};
     pq_values objects = {0};
     bool is_ready = policies && read_facts(options, policies, &objects, diag);
 
@@ -60,13 +70,15 @@ pq_online pq_online_open(const pq_options *options, bool uses_cluster, pq_diag *
     else if (is_ready)
         online.snapshot = pq_snapshot_of_objects(policies, &objects);
     if (online.cluster)
-        online.sync = pq_sync_client_open(online.cluster, diag);
-    if (online.sync) {
-        pq_snapshot *listed = pq_sync_client_snapshot(online.sync, policies, diag);
+        online.client = pq_client_connect(online.cluster, diag);
+    if (online.client) {
+        pq_snapshot *listed = pq_snapshot_of_cluster(online.client, policies);
         online.snapshot = pq_snapshot_with_objects(listed, &objects);
         pq_snapshot_release(listed);
-        online.resolver = pq_sync_client_resolver(online.sync);
+        warn_of_unknown_facts(online.snapshot, diag);
+        pq_add_cluster_providers(online.lookups, online.cluster, PQ_SYNC_TIMEOUT_MS);
     }
+    online.resolver = pq_lookup_cache_resolver(online.lookups);
     pq_policy_set_release(policies);
     return online;
 }
@@ -74,6 +86,8 @@ pq_online pq_online_open(const pq_options *options, bool uses_cluster, pq_diag *
 void pq_online_close(pq_online *online)
 {
     pq_snapshot_release(online->snapshot);
-    pq_sync_client_close(online->sync);
+    pq_lookup_cache_free(online->lookups);
+    if (online->client)
+        pq_client_free(online->client);
     pq_cluster_free(online->cluster);
 }

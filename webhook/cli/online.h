@@ -3,12 +3,14 @@
 
 #include "cli/options.h"
 #include "kube/sync_client.h"
+#include "lookup/cache.h"
 
 typedef struct {
     pq_cluster *cluster; /* these two are NULL without a cluster */
-    pq_sync_client *sync;
-    const pq_resolver *resolver;
-    pq_snapshot *snapshot; /* NULL if anything went wrong */
+    pq_client *client;
+    pq_lookup_cache *lookups;
+    const pq_resolver *resolver; /* that cache's, which waits */
+    pq_snapshot *snapshot;       /* NULL if anything went wrong */
 } pq_online;
 
 /* Follows --policies, --facts and --kubernetes-version, and with `uses_cluster` also --kubeconfig

@@ -202,7 +202,8 @@ static void replace(pq_fact_tree **tree, pq_fact_tree *edited)
 bool pq_fact_tree_put(pq_fact_tree **tree, const pq_source *source, const pq_value *object)
 {
     pq_arena *scratch = pq_arena_new(0);
-    const pq_value *kept = pq_value_keep(scratch, object, &source->keep);
+    const pq_value *kept = pq_value_keep(
+        scratch, source->convert ? source->convert(scratch, object) : object, &source->keep);
     pq_str key = pq_source_key(scratch, source, object), json = pq_json_text(scratch, kept);
     const pq_fact_object *old = pq_fact_tree_find(*tree, key);
     bool differs = !old || !pq_str_equal(json_of(old), json);

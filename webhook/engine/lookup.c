@@ -1,9 +1,10 @@
-/* Finds facts, namespaces and parameters in the snapshot, and asks the oracle for what it lacks. */
-#include "api/defaults.h"
+/* Finds facts, Namespaces and parameters in the snapshot, and looks up what it lacks. */
+#include "engine/lookup.h"
+
 #include "api/kinds.h"
 #include "doc/json.h"
+#include "doc/members.h"
 #include "engine/match.h"
-#include "engine/run.h"
 
 static const pq_value *unknown(pq_decision *decision, const char *what, pq_str reason)
 {
@@ -11,31 +12,32 @@ static const pq_value *unknown(pq_decision *decision, const char *what, pq_str r
                     pq_str_format(decision->arena, "%s is not known: %.*s", what, PQ_FMT(reason)));
 }
 
-/* The answer's JSON; NULL if it was not found; else a string that says why there is none. */
-static const pq_value *ask(pq_decision *decision, const pq_lookup *lookup)
+pq_found pq_look_up(pq_decision *decision, const char *provider, const pq_value *query)
 {
     const pq_resolver *resolver = decision->context->resolver;
-    pq_answer answer = resolver->ask(resolver->context, lookup, decision->arena);
+    if (!resolver)
+        return (pq_found){PQ_ANSWER_OFFLINE};
 
+    pq_lookup lookup = {provider, pq_json_text(decision->arena, query)};
+    pq_answer answer = resolver->ask(resolver->context, &lookup, decision->arena);
     decision->verdict.pending |= answer.state == PQ_ANSWER_PENDING;
-    if (answer.state == PQ_ANSWER_NOT_FOUND)
-        return NULL;
     if (answer.state != PQ_ANSWERED)
-        return pq_string(decision->arena, answer.text.len ? answer.text : PQ_STR("no answer"));
+        return (pq_found){answer.state, NULL, answer.text.len ? answer.text : PQ_STR("no answer")};
+
     const pq_value *value = pq_json_read(decision->arena, answer.text, NULL);
-    return pq_is(value, PQ_MAP) ? value
-                                : pq_string(decision->arena, PQ_STR("the answer is no object"));
+    return pq_is(value, PQ_MAP)
+               ? (pq_found){PQ_ANSWERED, value}
+               : (pq_found){PQ_ANSWER_FAILED, NULL, PQ_STR("the answer is no object")};
 }
 
-static const pq_value *ask_for_objects(pq_decision *decision, size_t source_index, pq_str namespace,
-                                       pq_str name)
+static pq_found look_up_objects(pq_decision *decision, size_t source, pq_str namespace, pq_str name)
 {
-    const pq_source *source = &decision->snapshot->policies->sources.items[source_index];
-    pq_lookup lookup = {PQ_LOOKUP_OBJECTS, .source = source, .namespace = namespace, .name = name};
+    const pq_snapshot *snapshot = decision->snapshot;
 
-    lookup.key = pq_str_format(decision->arena, "%.*s %.*s/%.*s", PQ_FMT(source->identity),
-                               PQ_FMT(namespace), PQ_FMT(name));
-    return ask(decision, &lookup);
+    return pq_look_up(decision, PQ_OBJECTS_PROVIDER,
+                      pq_object_query(decision->arena, &snapshot->policies->sources.items[source],
+                                      pq_fact_table_served_as(snapshot->tables[source]), namespace,
+                                      name));
 }
 
 /* The objects of a source as a map. All policies of a decision share it, and what it has parsed. */
@@ -91,11 +93,15 @@ static const pq_value *find_namespace(pq_decision *decision)
     if (source != PQ_NO_SOURCE)
         found = pq_fact_table_get(decision->snapshot->tables[source], request->namespace,
                                   decision->arena);
-    if (!found && source != PQ_NO_SOURCE && decision->context->resolver) {
-        found = ask_for_objects(decision, source, PQ_STR(""), request->namespace);
-        reason = found ? pq_text(found) : PQ_STR("the cluster has no such namespace");
+    if (!found && source != PQ_NO_SOURCE) {
+        pq_found fresh = look_up_objects(decision, source, PQ_STR(""), request->namespace);
+        found = fresh.value;
+        if (fresh.state == PQ_ANSWER_NOT_FOUND)
+            reason = PQ_STR("the cluster has no such namespace");
+        else if (fresh.state != PQ_ANSWER_OFFLINE)
+            reason = fresh.reason;
     }
-    if (pq_is(found, PQ_MAP))
+    if (found)
         return found;
     return unknown(decision,
                    pq_str_format(decision->arena, "namespace %s with its labels",
@@ -150,8 +156,22 @@ static void search_policy_files(param_search *search, const pq_policy_set *set,
     for (size_t i = 0; i < set->param_objects.count; i++)
         if (pq_source_holds(source, set->param_objects.items[i]))
             consider(search, set->param_objects.items[i]);
-    for (size_t i = 0; i < search->found.count; i++)
-        search->found.items[i] = pq_as_stored(search->arena, search->found.items[i]);
+}
+
+/* Returns why it is not known whether there are any, or else an empty string. */
+static pq_str search_cluster(param_search *search, pq_decision *decision, size_t source)
+{
+    pq_str name = search->binding->param_name;
+    pq_found fresh = look_up_objects(decision, source, search->namespace, name);
+    const pq_value *items = pq_get(fresh.value, "items");
+
+    if (name.len)
+        consider(search, fresh.value);
+    for (size_t i = 0; !name.len && i < pq_list_length(items); i++)
+        consider(search, pq_items(items)[i]);
+    if (fresh.state == PQ_ANSWER_OFFLINE)
+        return pq_fact_table_reason(decision->snapshot->tables[source]);
+    return fresh.state == PQ_ANSWER_NOT_FOUND ? PQ_STR("") : fresh.reason;
 }
 
 static const char *scope_problem(pq_scope scope, const pq_binding *binding, pq_str namespace)
@@ -184,17 +204,8 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
     if (search.found.count == 0)
         search_policy_files(&search, set, source);
 
-    pq_str failure = pq_fact_table_reason(table);
-    if (search.found.count == 0 && decision->context->resolver) {
-        const pq_value *fresh =
-            ask_for_objects(decision, policy->param_source, search.namespace, binding->param_name);
-        const pq_value *items = pq_get(fresh, "items");
-        failure = pq_text(fresh);
-        if (binding->param_name.len && pq_is(fresh, PQ_MAP))
-            consider(&search, fresh);
-        for (size_t i = 0; !binding->param_name.len && pq_items(items) && i < pq_count(items); i++)
-            consider(&search, pq_items(items)[i]);
-    }
+    pq_str failure =
+        search.found.count ? PQ_STR("") : search_cluster(&search, decision, policy->param_source);
     if (search.found.count == 0 && failure.len)
         return unknown(decision,
                        pq_str_format(decision->arena, "parameter %s", source->label.ptr).ptr,
@@ -202,18 +213,17 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
     return pq_list(decision->arena, search.found.items, search.found.count);
 }
 
-const pq_value *pq_lookup_access(cel_run *cel, pq_str body)
+const pq_value *pq_lookup_access(cel_run *cel, const pq_value *review)
 {
     pq_decision *decision = ((pq_run *)cel->host)->decision;
-    pq_lookup lookup = {PQ_LOOKUP_ACCESS, .key = body, .body = body};
+    pq_found reply = pq_look_up(decision, PQ_ACCESS_PROVIDER, review);
 
-    if (!decision->context->resolver)
+    if (reply.state == PQ_ANSWER_OFFLINE)
         return pq_error(cel->arena, PQ_ERROR_PLAIN,
                         PQ_STR("authorizer needs a cluster to ask, and there is none offline; "
                                "give --kubeconfig"));
-    if (decision->request->user.len == 0 && pq_str_find(body, PQ_STR("\"user\":\"\"")) < body.len)
+    if (decision->request->user.len == 0 && pq_text(pq_dig(review, "spec.user")).len == 0)
         return unknown(decision, "the writer that authorizer asks about",
                        PQ_STR("a file or a stored object has none"));
-    const pq_value *reply = ask(decision, &lookup);
-    return reply ? reply : pq_string(cel->arena, PQ_STR("the cluster serves no access reviews"));
+    return reply.value ? reply.value : pq_string(cel->arena, reply.reason);
 }

@@ -22,6 +22,8 @@ typedef struct {
     pq_str name;           /* empty: all */
     pq_strs fallback_versions; /* tried in order where the cluster does not serve `version` */
     pq_selector selector;
+    /* Optional: turns each object into the form in which it is held, before `keep` applies. */
+    const pq_value *(*convert)(pq_arena *scratch, const pq_value *object);
     pq_values keep; /* parsed paths for pq_value_keep; none: the whole object */
     /* For logs and metrics, such as "statefulsets.apps logging/agent". */
     pq_str label;

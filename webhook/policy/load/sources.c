@@ -33,7 +33,7 @@ static pq_str identity_of(pq_arena *arena, const pq_source *source)
     pq_buf_add(&identity, source->version);
     for (size_t i = 0; i < source->fallback_versions.count; i++)
         pq_buf_format(&identity, ",%.*s", PQ_FMT(source->fallback_versions.items[i]));
-    pq_buf_format(&identity, " %s ", source->label.ptr);
+    pq_buf_format(&identity, " %s %s", source->label.ptr, source->convert ? "converted " : "");
     pq_json_write(&identity, pq_list(arena, source->keep.items, source->keep.count));
     return pq_buf_text(&identity);
 }
