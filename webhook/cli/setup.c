@@ -23,12 +23,9 @@ pq_snapshot *pq_setup_snapshot(const pq_options *options)
     pq_policy_set *set = pq_setup_policies(options, false);
     pq_arena *arena = pq_arena_new(0);
     pq_diag diag = {.arena = arena};
-    pq_files files = {0};
     pq_values objects = {0};
 
-    for (size_t i = 0; i < options->facts.count; i++)
-        pq_files_add(arena, &files, options->facts.items[i].ptr, &diag);
-    pq_fact_files_parse(arena, &files, &objects, &diag);
+    pq_fact_files_read(&options->facts, &objects, &diag);
     pq_diag_print(&diag, stderr);
 
     pq_snapshot *snapshot = set && !diag.errors ? pq_snapshot_of_objects(set, &objects) : NULL;

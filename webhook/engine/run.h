@@ -58,7 +58,7 @@ const pq_value *pq_lookup_fact(pq_decision *decision, const pq_fact *fact);
 const pq_value *pq_lookup_namespace(pq_decision *decision); /* null if cluster-scoped */
 const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
                                  const pq_binding *binding); /* a list */
-const pq_value *pq_lookup_access(cel_run *cel, pq_str body);
+const pq_value *pq_lookup_access(cel_run *cel, const pq_value *review);
 
 /* rules.c, vap.c: judge with a Policy, or a ValidatingAdmissionPolicy. */
 void pq_run_rules(pq_run *run);

@@ -1,7 +1,7 @@
 #include "policy/authorizer.h"
 
 #include "api/names.h"
-#include "doc/json.h"
+#include "doc/build.h"
 
 /* The API server's cost of a check, which leaves room for two in an expression. */
 #define CHECK_UNITS 350000
@@ -112,34 +112,29 @@ static const pq_value *as_service_account(cel_run *run, const pq_value *const ar
     return pq_authorizer(arena, check->review, pq_map(arena, user, PQ_COUNT(user)));
 }
 
-static pq_str review_body(pq_arena *arena, const access_check *check, pq_str verb)
+static const pq_value *review_body(pq_arena *arena, const access_check *check, pq_str verb)
 {
     static const char *const names[ATTRIBUTE_COUNT] = {
         "group", "resource",      "subresource",   "namespace",
         "name",  "fieldSelector", "labelSelector", "path",
     };
-    static const char *const user_fields[][2] = {
-        {"username", "user"}, {"uid", "uid"}, {"groups", "groups"}, {"extra", "extra"}};
-    pq_buf out = {.arena = arena};
+    pq_map_builder attributes = {arena};
 
-    pq_buf_add_text(&out, "{\"apiVersion\":\"authorization.k8s.io/v1\","
-                          "\"kind\":\"SubjectAccessReview\",\"spec\":{");
-    for (size_t i = 0; i < PQ_COUNT(user_fields); i++)
-        pq_buf_format(&out, "\"%s\":%s,", user_fields[i][1],
-                      pq_json_text(arena, pq_get(check->user, user_fields[i][0])).ptr);
-    pq_buf_add_text(&out, check->attributes[PATH].len ? "\"nonResourceAttributes\":{\"verb\":"
-                                                      : "\"resourceAttributes\":{\"verb\":");
-    pq_buf_add_json(&out, verb);
+    pq_map_add(&attributes, PQ_STR("verb"), pq_string(arena, verb));
     for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
+        const pq_value *text = pq_string_if_any(arena, check->attributes[i]);
         bool is_selector = i == FIELD_SELECTOR || i == LABEL_SELECTOR;
-        if (check->attributes[i].len == 0)
-            continue;
-        pq_buf_format(&out, ",\"%s\":%s", names[i], is_selector ? "{\"rawSelector\":" : "");
-        pq_buf_add_json(&out, check->attributes[i]);
-        pq_buf_add_text(&out, is_selector ? "}" : "");
+        if (text)
+            pq_map_add(&attributes, pq_str_of(names[i]),
+                       is_selector ? PQ_MAP_OF(arena, {"rawSelector", text}) : text);
     }
-    pq_buf_add_text(&out, "}}}");
-    return pq_buf_text(&out);
+    const pq_value *spec = PQ_MAP_OF(
+        arena, {"user", pq_get(check->user, "username")}, {"uid", pq_get(check->user, "uid")},
+        {"groups", pq_get(check->user, "groups")}, {"extra", pq_get(check->user, "extra")},
+        {check->attributes[PATH].len ? "nonResourceAttributes" : "resourceAttributes",
+         pq_map_finish(&attributes)});
+    return PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "authorization.k8s.io/v1")},
+                     {"kind", pq_cstring(arena, "SubjectAccessReview")}, {"spec", spec});
 }
 
 /* A review ends this with the selectors that it could not parse. To a policy those are no error. */

@@ -6,7 +6,7 @@
 
 /* Gives the API server's reply to the review `body`, or a string that says why there was none, or
  * an error if it cannot be asked at all. */
-typedef const pq_value *pq_access_reviewer(cel_run *run, pq_str body);
+typedef const pq_value *pq_access_reviewer(cel_run *run, const pq_value *body);
 
 /* `user` is a request's userInfo. */
 const pq_value *pq_authorizer(pq_arena *arena, pq_access_reviewer *review, const pq_value *user);

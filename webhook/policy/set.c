@@ -1,5 +1,6 @@
 #include "policy/set.h"
 
+#include "api/defaults.h"
 #include "doc/edit.h"
 #include "doc/path.h"
 #include "policy/builtin.h"
@@ -118,7 +119,8 @@ static void load_other(pq_loader *loader, const pq_policy_document *document)
     for (size_t i = 0; i < loader->drafts.count && kind.len; i++) {
         const pq_source *wanted = &loader->drafts.items[i]->param_kind;
         if (pq_str_equal(wanted->kind, kind) && pq_str_equal(wanted->group, group)) {
-            PQ_PUSH(set->arena, set->param_objects, pq_value_copy(set->arena, document->root));
+            PQ_PUSH(set->arena, set->param_objects,
+                    pq_value_copy(set->arena, pq_as_stored(loader->diag.arena, document->root)));
             return;
         }
     }

@@ -12,6 +12,7 @@
 struct pq_coverage {
     pq_source source;
     int64_t next_read;
+    pq_review_lookups reading;
     pq_arena *memory; /* of `reported` */
     pq_strs reported;
 
@@ -195,18 +196,25 @@ static void report(pq_coverage *coverage, const pq_policy_set *set)
     coverage->reported = uncovered;
 }
 
-void pq_coverage_check(pq_coverage *coverage, pq_fact_cache *fact_cache, const pq_policy_set *set)
+void pq_coverage_check(pq_coverage *coverage, pq_lookup_cache *lookups, const pq_policy_set *set)
 {
-    const pq_lookup lookup = {.kind = PQ_LOOKUP_OBJECTS,
-                              .key = coverage->source.name,
-                              .source = &coverage->source,
-                              .name = coverage->source.name};
+    if (pq_clock_ms() < coverage->next_read)
+        return;
 
+    pq_arena *arena = pq_arena_new(0);
+    const pq_value *query = pq_object_query(arena, &coverage->source, (pq_served_as){0}, PQ_STR(""),
+                                            coverage->source.name);
+    coverage->reading.cache = lookups;
+    pq_answer answer = pq_review_lookups_resolve(
+        &coverage->reading, &(pq_lookup){PQ_OBJECTS_PROVIDER, pq_json_text(arena, query)}, arena);
+    if (answer.state != PQ_ANSWER_PENDING) {
+        on_configuration(coverage, answer);
+        pq_review_lookups_end(&coverage->reading);
+        coverage->next_read = pq_clock_ms() + READ_INTERVAL_MS;
+    }
+    pq_arena_free(arena);
     if (atomic_exchange(&coverage->is_fresh, false))
         report(coverage, set);
-    if (pq_clock_ms() >= coverage->next_read &&
-        pq_fact_cache_look_up(fact_cache, &lookup, on_configuration, coverage))
-        coverage->next_read = pq_clock_ms() + READ_INTERVAL_MS;
 }
 
 void pq_coverage_hurry(pq_coverage *coverage)

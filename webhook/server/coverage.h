@@ -2,7 +2,8 @@
  * the webhook configuration, so such a policy would look enforced and not be. */
 #pragma once
 
-#include "kube/fact_cache.h"
+#include "lookup/review.h"
+#include "policy/model.h"
 
 typedef struct pq_coverage pq_coverage;
 
@@ -10,7 +11,7 @@ typedef struct pq_coverage pq_coverage;
 pq_coverage *pq_coverage_new(const char *configuration);
 
 /* Call often, from one thread: reads the configuration now and then, and logs gaps that are new. */
-void pq_coverage_check(pq_coverage *coverage, pq_fact_cache *fact_cache, const pq_policy_set *set);
+void pq_coverage_check(pq_coverage *coverage, pq_lookup_cache *lookups, const pq_policy_set *set);
 
 /* Makes the next check read the configuration, as new policies call for. */
 void pq_coverage_hurry(pq_coverage *coverage);

@@ -177,7 +177,7 @@ static void poll_all(pq_reloader *reloader)
     if (coverage && has_policies)
         pq_coverage_hurry(coverage);
     if (coverage)
-        pq_coverage_check(coverage, reloader->state->fact_cache, reloader->policies);
+        pq_coverage_check(coverage, reloader->state->lookups, reloader->policies);
 }
 
 static bool wait_for_next_poll(pq_reloader *reloader)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/cpus.h"
 #include "base/log.h"
+#include "kube/providers.h"
 #include "server/listener.h"
 #include "server/log_queue.h"
 #include "server/reload.h"
@@ -112,6 +113,7 @@ static void follow_cluster(server *self)
     if (!options->cluster)
         return;
 
+    pq_add_cluster_providers(self->state->lookups, options->cluster, PQ_LOOKUP_TIMEOUT_MS);
     self->state->fact_cache =
         pq_fact_cache_start(&(pq_fact_cache_options){.cluster = options->cluster,
                                                      .max_age_ms = options->fact_max_age_ms,
@@ -183,6 +185,7 @@ bool pq_server_run(const pq_server_options *options)
     server self = {.options = options, .state = &state, .plain_listener = -1};
 
     state.started_at = time(NULL);
+    state.lookups = pq_lookup_cache_new(PQ_CACHE_FOR_SERVER);
     state.credentials = pq_credentials_new(options->client_ca);
     prepare_process(&self);
     pq_log_queue_start();
@@ -196,6 +199,7 @@ bool pq_server_run(const pq_server_options *options)
     }
     pq_reloader_free(self.reloader);
     pq_authority_stop(self.authority);
+    pq_lookup_cache_stop(state.lookups);
     pq_fact_cache_stop(state.fact_cache);
     pq_state_publish(&state, NULL);
     pq_log_queue_flush();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kube/fact_cache.h"
+#include "lookup/cache.h"
 #include "server/coverage.h"
 #include "server/credentials.h"
 #include "server/metrics.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     pq_credentials *credentials;
+    pq_lookup_cache *lookups;
     pq_fact_cache *fact_cache; /* NULL without a cluster */
     pq_coverage *coverage;     /* NULL without a webhook configuration */
     int64_t started_at;        /* Unix time */

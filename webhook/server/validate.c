@@ -2,10 +2,13 @@
 
 #include "base/clock.h"
 #include "engine/review.h"
+#include "lookup/review.h"
 #include "server/verdict_log.h"
 
 typedef struct {
     pq_worker_state *worker;
+    pq_http_request *request;
+    int64_t started_ns;
     pq_review_lookups lookups;
 } review;
 
@@ -23,7 +26,7 @@ static void refuse(review *call, pq_refusal reason, int status, const char *text
 
     snprintf(line, sizeof(line), "%s\n", text);
     pq_metrics_refuse(&call->worker->state->metrics, reason);
-    pq_http_reply(call->lookups.request, status, "text/plain", pq_str_of(line));
+    pq_http_reply(call->request, status, "text/plain", pq_str_of(line));
 }
 
 static void write_reply(void *argument)
@@ -47,9 +50,9 @@ static void deliver(review *call, judgement *made)
         return;
     }
     pq_metrics_review(&call->worker->state->metrics, &made->verdict,
-                      pq_clock_ns() - call->lookups.started_ns);
+                      pq_clock_ns() - call->started_ns);
     pq_arena_guard(writing, write_log, made);
-    pq_http_reply(call->lookups.request, 200, "application/json",
+    pq_http_reply(call->request, 200, "application/json",
                   (pq_str){made->reply.ptr, made->reply.len});
 }
 
@@ -57,10 +60,8 @@ static void read_and_decide(review *call, judgement *made)
 {
     pq_worker_state *worker = call->worker;
     const pq_resolver resolver = {pq_review_lookups_resolve, &call->lookups};
-    const pq_context context = {.now = time(NULL),
-                                .resolver = worker->state->fact_cache ? &resolver : NULL};
-    pq_review_result read =
-        pq_review_read(worker->judging, call->lookups.request->body, &made->request);
+    const pq_context context = {.now = time(NULL), .resolver = &resolver};
+    pq_review_result read = pq_review_read(worker->judging, call->request->body, &made->request);
 
     if (read.state == PQ_REVIEW_INVALID) {
         refuse(call, PQ_REFUSED_INVALID, 400, read.problem);
@@ -69,8 +70,27 @@ static void read_and_decide(review *call, judgement *made)
     made->verdict = read.state == PQ_REVIEW_UNREADABLE
                         ? read.refusal
                         : pq_decide(made->snapshot, &made->request, &context, worker->judging);
-    if (call->lookups.waiting == 0)
+    if (!made->verdict.pending)
         deliver(call, made);
+}
+
+static void judge(void *argument);
+
+static void resume(void *argument)
+{
+    review *call = argument;
+    pq_http_post(call->request, judge, call);
+}
+
+static void end_lookups(review *call)
+{
+    pq_counter *counters = call->worker->state->metrics.lookups;
+    pq_lookup_counts counts = pq_review_lookups_end(&call->lookups);
+    size_t each[] = {counts.cached, counts.answered, counts.failed};
+
+    for (size_t result = 0; result < PQ_LOOKUP_RESULTS; result++)
+        for (size_t i = 0; i < each[result]; i++)
+            pq_count_one(&counters[result]);
 }
 
 /* A review that waits for the cluster holds only its bytes, and is read again afterwards. */
@@ -87,21 +107,17 @@ static void judge(void *argument)
     pq_arena_reset(worker->judging);
     pq_arena_reset(worker->writing);
     pq_snapshot_release(made.snapshot);
-    if (call->lookups.waiting == 0)
-        pq_review_lookups_end(&call->lookups);
+    if (made.verdict.pending)
+        pq_review_lookups_wait(&call->lookups, resume, call);
+    else
+        end_lookups(call);
 }
 
 void pq_validate(pq_worker_state *worker, pq_http_request *request)
 {
     review *call = pq_http_alloc(request, sizeof(*call));
 
-    call->worker = worker;
-    call->lookups = (pq_review_lookups){.state = worker->state,
-                                        .recent = &worker->recent,
-                                        .request = request,
-                                        .started_ns = pq_clock_ns(),
-                                        .resume = judge,
-                                        .context = call};
+    *call = (review){worker, request, pq_clock_ns(), {worker->state->lookups}};
     if (pq_http_is_trusted(request))
         judge(call);
     else
