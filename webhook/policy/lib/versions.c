@@ -1,4 +1,5 @@
 /* Versions as image tags and annotations spell them. Unlike semver(), a suffix never counts. */
+#include "base/parse.h"
 #include "policy/lib/libraries.h"
 
 #include <inttypes.h>
@@ -47,21 +48,18 @@ static bool take_number(pq_str *text, int64_t *number)
     return length > 0;
 }
 
-static bool take_byte(pq_str *text, char byte)
+/* Reads a version of at least `least` numbers. Those that are left out stay as they are. */
+static bool read_version(pq_str text, size_t least, version *result)
 {
-    if (text->len == 0 || text->ptr[0] != byte)
-        return false;
-    *text = pq_str_slice(*text, 1, text->len);
-    return true;
-}
+    size_t count = 0;
 
-static bool read_version(pq_str text, version *result)
-{
-    take_byte(&text, 'v');
-    for (size_t i = 0; i < PARTS; i++)
-        if ((i > 0 && !take_byte(&text, '.')) || !take_number(&text, &result->parts[i]))
+    pq_str_skip(&text, "v");
+    do {
+        if (!take_number(&text, &result->parts[count++]))
             return false;
-    return text.len == 0 || text.ptr[0] == '-' || text.ptr[0] == '+' || text.ptr[0] == '_';
+    } while (count < PARTS && pq_str_skip(&text, "."));
+    return count >= least &&
+           (text.len == 0 || text.ptr[0] == '-' || text.ptr[0] == '+' || text.ptr[0] == '_');
 }
 
 static const pq_value *any_version(cel_run *run, const pq_value *const args[])
@@ -71,7 +69,7 @@ static const pq_value *any_version(cel_run *run, const pq_value *const args[])
 
     if (!cel_charge_bytes(run, text.len))
         return cel_over_budget(run);
-    if (!read_version(text, result))
+    if (!read_version(text, PARTS, result))
         return &pq_none_value;
     return pq_some(run->arena, cel_opaque(run, &version_type, result));
 }
@@ -84,6 +82,19 @@ static const pq_value *known_version(cel_run *run, const pq_value *const args[])
 
     return pq_is(held, PQ_OPAQUE) && version_equal(held->opaque.data, &zero) ? &pq_none_value
                                                                              : result;
+}
+
+/* Kubernetes and Istio have stayed at major 1, so their rules on skew count minors alone. */
+static const pq_value *minor_of(cel_run *run, const pq_value *const args[])
+{
+    pq_str text = pq_text(pq_present(args[0]));
+    version found = {{0}};
+
+    if (!cel_charge_bytes(run, text.len))
+        return cel_over_budget(run);
+    if (!read_version(text, MINOR + 1, &found) || found.parts[MAJOR] != 1)
+        return &pq_none_value;
+    return pq_some(run->arena, pq_int(run->arena, found.parts[MINOR]));
 }
 
 static const pq_value *part(cel_run *run, const pq_value *value, size_t which)
@@ -126,6 +137,7 @@ static const pq_value *compare_minor(cel_run *run, const pq_value *const args[])
 const cel_overload pq_version_library[] = {
     {"version", CEL_GLOBAL, {CEL_ANY}, CEL_OPTIONAL, any_version, NULL},
     {"knownVersion", CEL_GLOBAL, {CEL_ANY}, CEL_OPTIONAL, known_version, NULL},
+    {"minorOf", CEL_GLOBAL, {CEL_ANY}, CEL_OPTIONAL, minor_of, NULL},
     {"major", CEL_METHOD, {CEL_OPAQUE}, CEL_INT, major_part, &version_type},
     {"minor", CEL_METHOD, {CEL_OPAQUE}, CEL_INT, minor_part, &version_type},
     {"patch", CEL_METHOD, {CEL_OPAQUE}, CEL_INT, patch_part, &version_type},
