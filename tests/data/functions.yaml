@@ -101,6 +101,22 @@ holds:
 - "[{'a': 'x'}, {'a': 1}, {'a': 'y'}, {'a': 'x', 'b': 1}].groupBy('a') == {'x': [{'a': 'x'}, {'a': 'x', 'b': 1}], 'y': [{'a': 'y'}]}"
 - image('a.b/c/d:1').baseName() == 'd' && image('d').baseName() == 'd'
 
+- "['1.34', 'v1.34', '1.34-dev', 'v1.34.3+k3s1'].all(t, minorOf(t) == optional.of(34))"
+- "['', '1', '1.', '1.34.', '1.34.3.1', '1.34a', '2.34.0', 1.34, null].all(t, !minorOf(t).hasValue())"
+- "['${A}', 'a{{b'].all(t, isTemplated(optional.of(t))) && !['{a}', 1, null].exists(t, isTemplated(t))"
+
+- object.mapsWith('ports').map(m, pathOf(m)) == ['spec.tasks[0]', 'spec.tasks[3]', 'spec.tasks[4]']
+- object.mapsWith('kind') == [object] && object.mapsWith('paused') == [] && object.at('x').mapsWith('a') == []
+- "[object.spec.replicas, object.spec.tasks[0].ports[1], object, 1, null].map(x, keyOf(x)) == ['replicas', 'ports', '', '', '']"
+
+- "parseYaml('a: [yes, 010]\\n---\\nb') == optional.of({'a': [true, 8]}) && ['', '# a', 'a: [', '*a'].all(t, !parseYaml(t).hasValue())"
+- "parseYaml('[1.10, &a 0x1F, *a, \"1\", no]').value().map(x, text(spelling(x))) == ['1.10', '0x1F', '0x1F', '', '']"
+- "spelling(object.spec.replicas) == optional.of('2') && !spelling(parseJson('1.10')).hasValue() && !spelling(2).hasValue()"
+- "[-7, 1.1, 12e3, 1e-7, -20250101.5, 1e23].map(n, plainDecimal(n)) == ['-7', '1.1', '12000', '0.0000001', '-20250101.5', '100000000000000000000000']"
+- "cel.bind(t, 'a: &m [1.0, 2, 03]\\nb: *m', cel.bind(y, parseYaml(t).value(),
+  quoteNumbers(t, [y.b[2], y.a[0], y.a[2]]) == optional.of('a: &m [\"1.0\", 2, \"03\"]\\nb: *m')))"
+- "['&a 1.0', '!!float 1.0', 'a'].all(t, !quoteNumbers(t, [parseYaml(t).value()]).hasValue())"
+
 fails:
   object.at('a..b'): is no field path
   object.textAt(''): is no field path

@@ -97,6 +97,8 @@ static pq_value *copy_selected(pq_arena *arena, const pq_value *value, selection
     copy->parent = NULL;
     if (!wanted.borrows && (value->type == PQ_STRING || value->type == PQ_BYTES))
         copy->string = pq_str_copy(arena, value->string);
+    if (!wanted.borrows && value->is_spelled)
+        pq_number_spell(arena, copy, pq_str_of(value->number.spelling));
     return copy;
 }
 

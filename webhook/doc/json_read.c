@@ -163,6 +163,9 @@ static inline const pq_value *read_value(cursor *from)
         from->at += first == 'f' ? 5 : 4;
     } else {
         value = read_number(from);
+        /* Only a file shows what its author wrote: the API server rewrites a review's numbers. */
+        if (source->line_starts.count)
+            pq_number_spell(source->arena, value, pq_str_slice(source->text, start, from->at));
     }
     if (source->line_starts.count)
         set_position(source, value, start);

@@ -52,6 +52,12 @@ pq_value *pq_double(pq_arena *arena, double number)
     return made;
 }
 
+void pq_number_spell(pq_arena *arena, pq_value *number, pq_str spelling)
+{
+    number->is_spelled = true;
+    number->number.spelling = pq_str_copy(arena, spelling).ptr;
+}
+
 pq_value *pq_document_number(pq_arena *arena, double number)
 {
     if (number >= -0x1p63 && number < 0x1p63 && number == trunc(number))

@@ -57,6 +57,7 @@ struct pq_value {
     bool unparsed;          /* a list or map whose members are still JSON text */
     bool is_view;           /* a map made by pq_map_view */
     uint8_t error_class;    /* a pq_error_class */
+    bool is_spelled;        /* a number that has `number.spelling` */
     uint32_t slot;          /* its index in `parent` */
     uint32_t line, column;  /* from 1; 0 for a value that no file holds */
     const pq_value *parent; /* NULL for a root, and for a computed value */
@@ -67,6 +68,10 @@ struct pq_value {
         double real;
         pq_str string; /* also PQ_BYTES, the name of a PQ_TYPE, the message of a PQ_ERROR */
         pq_time timestamp;
+        struct {
+            uint64_t bits;        /* holds the place of `integer` or `real` */
+            const char *spelling; /* how a file wrote it, such as 1.10 or 0123 */
+        } number;
         struct {
             const pq_value *value; /* NULL for none */
             const pq_value *key;   /* of a none: what `parent` lacks, or NULL */
@@ -114,6 +119,9 @@ const pq_value *pq_error(pq_arena *arena, pq_error_class error_class, pq_str mes
 
 /* A number from a file, where 1.0 is the int 1, as it is once Kubernetes has stored it. */
 pq_value *pq_document_number(pq_arena *arena, double number);
+
+/* Lets a number that was read from a file remember how it was written. Copies `spelling`. */
+void pq_number_spell(pq_arena *arena, pq_value *number, pq_str spelling);
 
 /* A none that remembers its field: `parent` (a node, or another such none) lacks `key`. */
 const pq_value *pq_missing(pq_arena *arena, const pq_value *parent, const pq_value *key);

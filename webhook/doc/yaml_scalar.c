@@ -97,5 +97,7 @@ pq_value *pq_yaml_plain_scalar(pq_arena *arena, pq_str text)
         value = read_number(arena, text);
     else if (text.len <= 5)
         value = read_word(arena, text);
+    if (pq_is(value, PQ_INT) || pq_is(value, PQ_DOUBLE))
+        pq_number_spell(arena, value, text);
     return value ? value : pq_string(arena, text);
 }

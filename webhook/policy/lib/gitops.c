@@ -178,7 +178,15 @@ static const pq_value *image_overrides(cel_run *run, const pq_value *const args[
     return run->budget < 0 ? cel_over_budget(run) : cel_list(run, found.items, found.count);
 }
 
+static const pq_value *is_templated_value(cel_run *run, const pq_value *const args[])
+{
+    pq_str text = pq_text(pq_present(args[0]));
+
+    return cel_charge_bytes(run, text.len) ? pq_bool(is_substituted(text)) : cel_over_budget(run);
+}
+
 const cel_overload pq_gitops_library[] = {
+    {"isTemplated", CEL_GLOBAL, {CEL_ANY}, CEL_BOOL, is_templated_value, NULL},
     {"argoSources", CEL_GLOBAL, {CEL_ANY}, CEL_LIST, argo_sources, NULL},
     {"imageOverrides", CEL_GLOBAL, {CEL_ANY}, CEL_LIST, image_overrides, NULL},
     {0},
