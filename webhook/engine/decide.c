@@ -4,51 +4,27 @@
 #include "engine/run.h"
 #include "policy/index.h"
 
-static bool allows(const pq_strs *patterns, pq_str text)
-{
-    return patterns->count == 0 || pq_strs_glob(patterns, text);
-}
-
-/* The request has no name when a whole collection is deleted, or the name is yet to be generated.
- */
-static pq_str name_of(const pq_request *request)
-{
-    const pq_value *metadata =
-        pq_get(request->object ? request->object : request->old_object, "metadata");
-    pq_str name = request->name.len ? request->name : pq_text(pq_get(metadata, "name"));
-
-    return name.len ? name : pq_text(pq_get(metadata, "generateName"));
-}
-
-static const pq_exception *find_exception(const pq_run *run, const pq_finding *finding)
-{
-    const pq_request *request = run->request;
-
-    for (size_t i = 0; i < run->policy->exceptions.count; i++) {
-        const pq_exception *exception = &run->policy->exceptions.items[i];
-        if (run->decision->context->now < exception->ends &&
-            allows(&exception->namespaces, request->namespace) &&
-            allows(&exception->names, name_of(request)) &&
-            allows(&exception->kinds, request->kind) && allows(&exception->users, request->user) &&
-            allows(&exception->rules, finding->rule_name) &&
-            allows(&exception->containers, finding->container) &&
-            allows(&exception->images, finding->image))
-            return exception;
-    }
-    return NULL;
-}
-
 static void add_findings(pq_decision *decision, const pq_run *run)
 {
-    for (size_t i = 0; i < run->violations.count; i++) {
-        pq_finding finding = run->violations.items[i].finding;
-        finding.exception = find_exception(run, &finding);
-        if (finding.action > run->policy->max_action)
-            finding.action = run->policy->max_action;
+    for (size_t i = 0; i < run->findings.count; i++) {
+        pq_finding finding = run->findings.items[i];
         pq_findings *list =
             finding.exception ? &decision->verdict.excepted : &decision->verdict.findings;
+
+        finding.identity = PQ_STR("");
+        finding.would_deny |= finding.action == PQ_DENY && run->policy->max_action < PQ_DENY;
+        if (finding.action > run->policy->max_action)
+            finding.action = run->policy->max_action;
         PQ_PUSH(decision->arena, *list, finding);
     }
+}
+
+void pq_run_policy(pq_run *run)
+{
+    if (run->policy->format->has_bindings)
+        pq_run_bindings(run);
+    else
+        pq_run_rules(run);
 }
 
 static pq_request as_creation(const pq_request *stored)
@@ -70,16 +46,17 @@ static void judge_with(pq_decision *decision, const pq_policy *policy)
         creation = as_creation(run.request);
         run.request = &creation;
     }
-    if (policy->max_action == PQ_DISABLED) {
+    if (policy->max_action == PQ_DISABLED)
         run.why_not = "its settings disable it";
-    } else if (policy->format->has_bindings) {
-        pq_run_bindings(&run);
-    } else {
-        pq_run_rules(&run);
+    else
+        pq_run_policy(&run);
+    if (run.findings.count) {
+        pq_find_exceptions(&run);
+        pq_withhold_secrets(&run);
         pq_downgrade_uncertain(&run, 0);
         pq_tolerate_existing(&run);
+        add_findings(decision, &run);
     }
-    add_findings(decision, &run);
     if (decision->context->traces)
         PQ_PUSH(decision->arena, decision->verdict.traces,
                 (pq_trace){policy, !run.why_not, pq_str_of(run.why_not)});
@@ -111,6 +88,8 @@ static void decide(void *context)
                                       "all policies together; make it smaller",
                                       (long long)PQ_REQUEST_STEP_LIMIT)));
     pq_annotate_audited_failures(decision);
+    if (decision->verdict.findings.count)
+        decision->verdict.name = pq_request_name(decision->request);
 }
 
 pq_verdict pq_decide(const pq_snapshot *snapshot, const pq_request *request,
@@ -119,7 +98,10 @@ pq_verdict pq_decide(const pq_snapshot *snapshot, const pq_request *request,
     pq_decision decision = {snapshot, request, context, arena};
 
     if (!pq_arena_guard(arena, decide, &decision))
-        return pq_verdict_out_of_memory();
+        decision.verdict = pq_verdict_out_of_memory();
+    decision.verdict.request = request;
+    if (decision.verdict.name.len == 0)
+        decision.verdict.name = request->name;
     decision.verdict.allowed = !decision.verdict.pending;
     for (size_t i = 0; i < decision.verdict.findings.count; i++)
         if (decision.verdict.findings.items[i].action == PQ_DENY)
@@ -138,6 +120,9 @@ pq_verdict pq_verdict_refusal(const char *message)
 pq_verdict pq_verdict_out_of_memory(void)
 {
     _Static_assert(PQ_REQUEST_MEMORY_LIMIT / PQ_MIB == 96, "the message names the limit");
-    return pq_verdict_refusal("the object could not be judged: memory ran out, or it needs more "
-                              "than the limit of 96 MiB; make it smaller");
+    pq_verdict verdict = pq_verdict_refusal("the object could not be judged: memory ran out, or it "
+                                            "needs more than the limit of 96 MiB; make it smaller");
+
+    verdict.is_exhausted = true;
+    return verdict;
 }

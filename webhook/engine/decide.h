@@ -1,4 +1,4 @@
-/* The one path from a request to its verdict. It does no I/O and reads no calendar. */
+/* The one path from a request to its verdict. It does no I/O and reads no clock. */
 #pragma once
 
 #include "engine/request.h"
@@ -11,21 +11,31 @@
 typedef struct {
     pq_action action;        /* PQ_DENY, PQ_WARN or PQ_AUDIT */
     const pq_policy *policy; /* NULL when the request as a whole could not be judged */
-    const pq_rule *rule;     /* NULL when no one rule is at fault */
+    const pq_rule *rule;     /* NULL when it is of the policy as a whole */
     pq_str policy_name, rule_name;
     pq_str field;         /* may be empty */
     const pq_value *node; /* the field's node, or a pq_missing, or NULL */
-    pq_str message, hint; /* raw text, which may hold control characters */
+    pq_str message, hint; /* may hold control characters, but never a Secret's value */
     pq_str reason;        /* a status reason, or empty */
     bool is_error;        /* a rule could not be evaluated, or a fact is unknown */
     bool is_tolerated;    /* a warning that would be a denial, were the violation new */
+
+    bool would_deny; /* a denial, had the settings or the binding not asked for less */
 
     const pq_value *fix; /* the value that `node` should have, a null to remove it, or NULL */
     pq_str container;    /* the name of the container that holds the field, or empty */
     pq_str image;        /* the image that it is about, else that container's, else empty */
     bool is_about_image; /* the field is an image reference, or a part of one */
 
-    const pq_exception *exception; /* only in a verdict's `excepted`: the one that covers it */
+    /* The exception that covers it. Among a verdict's `findings`, only the warning that an
+     * exception is about to end has one. */
+    const pq_exception *exception;
+
+    /* For tolerance only. The identity may hold a Secret's value, so a verdict's findings have
+     * none. */
+    pq_str identity;    /* equal for the same violation in another version of the object */
+    bool is_distinct;   /* no other violation has that identity */
+    bool is_over_limit; /* a limit stopped the evaluation, so other violations may be hidden */
 } pq_finding;
 
 typedef PQ_VECTOR(pq_finding) pq_findings;
@@ -44,11 +54,15 @@ typedef struct {
 /* Lives in the request's arena, and borrows from the snapshot and the request. */
 typedef struct {
     bool allowed;
-    bool pending;         /* an answer was PQ_ANSWER_PENDING; `allowed` is false */
+    bool pending;         /* a lookup is under way; `allowed` is false */
     pq_findings findings; /* by policy name, then rule, then item */
     PQ_VECTOR(pq_audit_annotation) annotations;
     PQ_VECTOR(pq_trace) traces;
-    pq_findings excepted; /* findings that an exception removed */
+    pq_findings excepted;      /* findings that an exception removed */
+    pq_str patch;              /* from pq_decide_fixes: a JSON Patch, or empty */
+    const pq_request *request; /* NULL if it could not be read */
+    pq_str name;       /* pq_request_name, as finding it may need memory that has run out by now */
+    bool is_exhausted; /* a refusal because the arena or the step allowance ran out */
 } pq_verdict;
 
 typedef struct {
@@ -57,6 +71,8 @@ typedef struct {
     bool applies_unbound;        /* run a ValidatingAdmissionPolicy with no binding, as Deny */
     bool traces;                 /* fill in verdict.traces, one for every policy */
     const pq_policy *only;       /* judge with this policy alone, even if it `is_off`; or NULL */
+    bool shows_secrets;          /* for policy tests, whose Secrets are made up */
+    int64_t step_allowance; /* if not 0: give up after that many steps, as if memory had run out */
 } pq_context;
 
 /* Always gives a verdict. If the arena runs out, it is a denial that needs none of its memory. */

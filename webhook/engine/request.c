@@ -2,6 +2,7 @@
 
 #include "api/defaults.h"
 #include "api/kinds.h"
+#include "doc/build.h"
 #include "doc/edit.h"
 
 bool pq_is_review(const pq_value *document)
@@ -114,91 +115,66 @@ bool pq_request_is_namespaced(const pq_request *request)
     return request->namespace.len && !pq_request_is_for_namespace(request);
 }
 
-typedef struct {
-    pq_arena *arena;
-    PQ_VECTOR(pq_entry) entries;
-} map_builder;
-
-static void put(map_builder *map, const char *key, const pq_value *value)
+pq_str pq_request_name(const pq_request *request)
 {
-    PQ_PUSH(map->arena, map->entries, (pq_entry){pq_string(map->arena, pq_str_of(key)), value});
-}
+    const pq_value *metadata =
+        pq_get(request->object ? request->object : request->old_object, "metadata");
+    pq_str name = request->name.len ? request->name : pq_text(pq_get(metadata, "name"));
 
-static void put_text(map_builder *map, const char *key, pq_str text)
-{
-    put(map, key, pq_string(map->arena, text));
-}
-
-static const pq_value *built(const map_builder *map)
-{
-    return pq_map(map->arena, map->entries.items, map->entries.count);
+    return name.len ? name : pq_text(pq_get(metadata, "generateName"));
 }
 
 static const pq_value *qualified(pq_arena *arena, pq_str group, pq_str version, const char *key,
                                  pq_str name)
 {
-    map_builder map = {arena};
-    put_text(&map, "group", group);
-    put_text(&map, "version", version);
-    put_text(&map, key, name);
-    return built(&map);
+    return PQ_MAP_OF(arena, {"group", pq_string(arena, group)},
+                     {"version", pq_string(arena, version)}, {key, pq_string(arena, name)});
 }
 
 static const pq_value *options_of(pq_arena *arena, pq_operation operation)
 {
-    map_builder map = {arena};
+    const char *kind = operation == PQ_CREATE   ? "CreateOptions"
+                       : operation == PQ_UPDATE ? "UpdateOptions"
+                                                : "DeleteOptions";
 
     if (operation == PQ_CONNECT)
         return &pq_null_value;
-    put_text(&map, "apiVersion", PQ_STR("meta.k8s.io/v1"));
-    put_text(&map, "kind",
-             pq_str_of(operation == PQ_CREATE   ? "CreateOptions"
-                       : operation == PQ_UPDATE ? "UpdateOptions"
-                                                : "DeleteOptions"));
-    return built(&map);
+    return PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "meta.k8s.io/v1")},
+                     {"kind", pq_cstring(arena, kind)});
 }
 
-static void put_invented_fields(map_builder *map, const pq_request *request)
+/* What the API server would have sent for a manifest or a stored object. */
+static const pq_value *invented_request(pq_arena *arena, const pq_request *request)
 {
-    pq_arena *arena = map->arena;
     const pq_value *kind =
         qualified(arena, request->group, request->version, "kind", request->kind);
     const pq_value *resource = qualified(arena, request->resource_group, request->resource_version,
                                          "resource", request->resource);
-    map_builder user = {arena};
+    const pq_value *subresource = pq_string_if_any(arena, request->subresource);
+    const pq_value *user =
+        PQ_MAP_OF(arena, {"username", pq_string(arena, request->user)},
+                  {"groups", request->groups ? request->groups : &pq_empty_list});
 
-    put_text(map, "uid", request->uid);
-    put(map, "kind", kind);
-    put(map, "resource", resource);
-    put(map, "requestKind", kind);
-    put(map, "requestResource", resource);
-    if (request->subresource.len) {
-        put_text(map, "subResource", request->subresource);
-        put_text(map, "requestSubResource", request->subresource);
-    }
-    if (request->name.len)
-        put_text(map, "name", request->name);
-    if (request->namespace.len)
-        put_text(map, "namespace", request->namespace);
-    put_text(map, "operation", pq_str_of(pq_operation_name(request->operation)));
-    put_text(&user, "username", request->user);
-    put(&user, "groups", request->groups ? request->groups : &pq_empty_list);
-    put(map, "userInfo", built(&user));
-    put(map, "dryRun", pq_bool(false));
-    put(map, "options", options_of(arena, request->operation));
+    return PQ_MAP_OF(
+        arena, {"uid", pq_string(arena, request->uid)}, {"kind", kind}, {"resource", resource},
+        {"requestKind", kind}, {"requestResource", resource}, {"subResource", subresource},
+        {"requestSubResource", subresource}, {"name", pq_string_if_any(arena, request->name)},
+        {"namespace", pq_string_if_any(arena, request->namespace)},
+        {"operation", pq_cstring(arena, pq_operation_name(request->operation))}, {"userInfo", user},
+        {"dryRun", pq_bool(false)}, {"options", options_of(arena, request->operation)});
 }
 
 const pq_value *pq_request_value(pq_arena *arena, const pq_request *request)
 {
-    map_builder map = {arena};
+    pq_map_builder map = {arena};
 
     if (!request->review)
-        put_invented_fields(&map, request);
+        return invented_request(arena, request);
     /* The objects have variables of their own, which differ when the stored one is judged. */
     for (size_t i = 0; i < pq_count(request->review); i++) {
         pq_entry entry = pq_entries(request->review)[i];
         if (!pq_is_text(entry.key, "object") && !pq_is_text(entry.key, "oldObject"))
             PQ_PUSH(arena, map.entries, entry);
     }
-    return built(&map);
+    return pq_map_finish(&map);
 }

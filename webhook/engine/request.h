@@ -3,6 +3,8 @@
 
 #include "policy/model.h"
 
+#define PQ_LAST_APPLIED "kubectl.kubernetes.io/last-applied-configuration"
+
 typedef enum {
     PQ_FROM_REVIEW,
     PQ_FROM_MANIFEST, /* its resource is guessed from its kind */
@@ -44,6 +46,10 @@ void pq_request_from_store(const pq_value *object, pq_str resource, pq_request *
 /* A request for a Namespace names it as its namespace too, and is cluster-scoped all the same. */
 bool pq_request_is_for_namespace(const pq_request *request);
 bool pq_request_is_namespaced(const pq_request *request);
+
+/* The object's name. The request has none when a whole collection is deleted, or when the name is
+ * yet to be generated; it is then the object's own, or its generateName. */
+pq_str pq_request_name(const pq_request *request);
 
 /* The value of CEL's `request`. */
 const pq_value *pq_request_value(pq_arena *arena, const pq_request *request);

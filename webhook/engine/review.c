@@ -1,8 +1,10 @@
 #include "engine/review.h"
 
+#include "doc/build.h"
 #include "doc/json.h"
 
 #define LONGEST_UID 256
+#define LONGEST_NAME 320
 #define LONGEST_PART ((size_t)6 * 1024)     /* of a field, message or hint */
 #define LONGEST_DENIAL ((size_t)512 * 1024) /* findings past this are only counted */
 /* Past 4,096 characters in all, the API server cuts each warning short and drops the later ones. */
@@ -49,7 +51,7 @@ static void read_review(void *context)
         if (pq_request_from_review(reading->arena, review, reading->request,
                                    &reading->result.problem))
             reading->result.state = PQ_REVIEW_READ;
-    } else if (strstr(error.reason, "limit")) {
+    } else if (error.is_over_limit) {
         refuse(reading,
                pq_verdict_refusal(
                    pq_str_format(reading->arena, "the object could not be read: %s", error.reason)
@@ -116,45 +118,75 @@ static int status_code(pq_str reason)
     return pq_str_is(reason, "RequestEntityTooLarge") ? 413 : 403;
 }
 
-static void write_cause(pq_buf *out, const pq_finding *finding)
+static const pq_value *cause_of(pq_arena *arena, const pq_finding *finding)
 {
-    pq_buf_add_text(out, out->len ? ",{" : "{");
-    pq_buf_add_text(out, "\"reason\":\"FieldValueInvalid\",\"message\":");
-    pq_buf_add_json(out, describe(out->arena, finding, false, true));
-    if (finding->field.len) {
-        pq_buf_add_text(out, ",\"field\":");
-        pq_buf_add_json(out,
-                        pq_str_printable(out->arena, pq_str_shorten(finding->field, LONGEST_PART)));
-    }
-    pq_buf_add_byte(out, '}');
+    pq_str field = pq_str_printable(arena, pq_str_shorten(finding->field, LONGEST_PART));
+
+    return PQ_MAP_OF(arena, {"reason", pq_cstring(arena, "FieldValueInvalid")},
+                     {"message", pq_string(arena, describe(arena, finding, false, true))},
+                     {"field", pq_string_if_any(arena, field)});
 }
 
-static void write_status(pq_buf *out, const pq_verdict *verdict)
+static pq_str shown_name(pq_arena *arena, pq_str name)
 {
-    pq_buf message = {.arena = out->arena}, causes = {.arena = out->arena};
-    size_t total = count_action(verdict, PQ_DENY), shown = 0;
+    return pq_str_printable(arena, pq_str_shorten(name, LONGEST_NAME));
+}
+
+/* "Deployment shop/web". The API server does not say which object a webhook denied. */
+static void add_subject(pq_buf *out, const pq_request *request, pq_str name)
+{
+    pq_arena *arena = out->arena;
+
+    pq_buf_add(out, shown_name(arena, request->kind.len ? request->kind : request->resource));
+    pq_buf_add_byte(out, ' ');
+    if (pq_request_is_namespaced(request))
+        pq_buf_format(out, "%s/", shown_name(arena, request->namespace).ptr);
+    pq_buf_add(out, shown_name(arena, name));
+}
+
+static const pq_value *details_of(pq_arena *arena, const pq_verdict *verdict, pq_values causes)
+{
+    static const pq_request unread;
+    const pq_request *request = verdict->request ? verdict->request : &unread;
+
+    return PQ_MAP_OF(arena, {"name", pq_string_if_any(arena, shown_name(arena, verdict->name))},
+                     {"group", pq_string_if_any(arena, shown_name(arena, request->group))},
+                     {"kind", pq_string_if_any(arena, shown_name(arena, request->kind))},
+                     {"causes", pq_list(arena, causes.items, causes.count)});
+}
+
+/* An event shows only the message's first line, so that holds the object and a whole finding. */
+static const pq_value *status_of(pq_arena *arena, const pq_verdict *verdict)
+{
+    pq_buf message = {.arena = arena};
+    pq_values causes = {0};
+    size_t total = count_action(verdict, PQ_DENY);
     pq_str reason = PQ_STR("Forbidden");
 
-    if (total > 1)
-        pq_buf_format(&message, "%zu findings:", total);
+    if (verdict->request) {
+        add_subject(&message, verdict->request, verdict->name);
+        if (total > 1)
+            pq_buf_format(&message, " has %zu findings", total);
+        pq_buf_add_text(&message, ": ");
+    }
     for (size_t i = 0; i < verdict->findings.count && message.len < LONGEST_DENIAL; i++) {
         const pq_finding *finding = &verdict->findings.items[i];
         if (finding->action != PQ_DENY)
             continue;
-        if (shown++ == 0 && finding->reason.len)
+        if (causes.count == 0 && finding->reason.len)
             reason = finding->reason;
-        pq_buf_add_text(&message, total > 1 ? "\n- " : "");
-        pq_buf_add(&message, describe(out->arena, finding, true, true));
-        write_cause(&causes, finding);
+        pq_buf_add_text(&message, causes.count ? "\n- " : "");
+        pq_buf_add(&message, describe(arena, finding, true, true));
+        PQ_PUSH(arena, causes, cause_of(arena, finding));
     }
-    if (shown < total)
-        pq_buf_format(&message, "\n- and %zu more; `pratique check` lists them all", total - shown);
-
-    pq_buf_format(out, ",\"status\":{\"status\":\"Failure\",\"code\":%d,\"reason\":\"%.*s\",",
-                  status_code(reason), PQ_FMT(reason));
-    pq_buf_add_text(out, "\"message\":");
-    pq_buf_add_json(out, pq_buf_text(&message));
-    pq_buf_format(out, ",\"details\":{\"causes\":[%s]}}", pq_buf_text(&causes).ptr);
+    if (causes.count < total)
+        pq_buf_format(&message, "\n- and %zu more; `pratique check` lists them all",
+                      total - causes.count);
+    return PQ_MAP_OF(arena, {"status", pq_cstring(arena, "Failure")},
+                     {"code", pq_int(arena, status_code(reason))},
+                     {"reason", pq_string(arena, reason)},
+                     {"message", pq_string(arena, pq_buf_text(&message))},
+                     {"details", details_of(arena, verdict, causes)});
 }
 
 /* The warnings that fit, in order. The first always does, cut short if need be. */
@@ -177,45 +209,55 @@ static pq_strs fitting_warnings(pq_arena *arena, const pq_verdict *verdict, bool
     return warnings;
 }
 
-static void write_warnings(pq_buf *out, const pq_verdict *verdict)
+static const pq_value *warnings_of(pq_arena *arena, const pq_verdict *verdict)
 {
     size_t total = count_action(verdict, PQ_WARN);
     if (total == 0)
-        return;
+        return NULL;
 
-    pq_strs warnings = fitting_warnings(out->arena, verdict, true);
+    pq_strs warnings = fitting_warnings(arena, verdict, true);
     if (warnings.count < total)
-        warnings = fitting_warnings(out->arena, verdict, false);
-    for (size_t i = 0; i < warnings.count; i++) {
-        pq_buf_add_text(out, i ? "," : ",\"warnings\":[");
-        pq_buf_add_json(out, warnings.items[i]);
-    }
-    if (warnings.count < total)
-        pq_buf_format(out, ",\"pratique: and %zu more warnings\"", total - warnings.count);
-    pq_buf_add_byte(out, ']');
+        warnings = fitting_warnings(arena, verdict, false);
+    size_t left_out = total - warnings.count;
+    if (left_out)
+        PQ_PUSH(arena, warnings, pq_str_format(arena, "pratique: and %zu more warnings", left_out));
+    return pq_string_list(arena, &warnings);
 }
 
-static void write_annotations(pq_buf *out, const pq_verdict *verdict)
+static const pq_value *annotations_of(pq_arena *arena, const pq_verdict *verdict)
 {
-    for (size_t i = 0; i < verdict->annotations.count; i++) {
-        pq_buf_add_text(out, i ? "," : ",\"auditAnnotations\":{");
-        pq_buf_add_json(out, verdict->annotations.items[i].key);
-        pq_buf_add_byte(out, ':');
-        pq_buf_add_json(out, verdict->annotations.items[i].value);
-    }
-    if (verdict->annotations.count)
-        pq_buf_add_byte(out, '}');
+    pq_map_builder map = {arena};
+
+    for (size_t i = 0; i < verdict->annotations.count; i++)
+        pq_map_add(&map, verdict->annotations.items[i].key,
+                   pq_string(arena, verdict->annotations.items[i].value));
+    return map.entries.count ? pq_map_finish(&map) : NULL;
+}
+
+static const pq_value *response_of(pq_arena *arena, pq_str uid, const pq_verdict *verdict)
+{
+    bool patches = verdict->patch.len > 0;
+
+    return PQ_MAP_OF(
+        arena, {"uid", pq_string(arena, uid)}, {"allowed", pq_bool(verdict->allowed)},
+        {"status", verdict->allowed ? NULL : status_of(arena, verdict)},
+        {"patchType", patches ? pq_cstring(arena, "JSONPatch") : NULL},
+        {"patch", patches ? pq_string(arena, pq_base64_encode(arena, verdict->patch)) : NULL},
+        {"warnings", warnings_of(arena, verdict)},
+        {"auditAnnotations", annotations_of(arena, verdict)});
 }
 
 void pq_review_write(pq_buf *out, pq_str uid, const pq_verdict *verdict)
 {
+    /* Nearly every reply is a plain "allowed", so its constant parts are not built each time. */
     pq_buf_add_text(out, "{\"apiVersion\":\"admission.k8s.io/v1\",\"kind\":\"AdmissionReview\","
-                         "\"response\":{\"uid\":");
-    pq_buf_add_json(out, uid);
-    pq_buf_add_text(out, verdict->allowed ? ",\"allowed\":true" : ",\"allowed\":false");
-    if (!verdict->allowed)
-        write_status(out, verdict);
-    write_warnings(out, verdict);
-    write_annotations(out, verdict);
-    pq_buf_add_text(out, "}}");
+                         "\"response\":");
+    if (verdict->allowed && !verdict->findings.count && !verdict->annotations.count) {
+        pq_buf_add_text(out, "{\"uid\":");
+        pq_buf_add_json(out, uid);
+        pq_buf_add_text(out, ",\"allowed\":true}");
+    } else {
+        pq_json_write(out, response_of(out->arena, uid, verdict));
+    }
+    pq_buf_add_byte(out, '}');
 }

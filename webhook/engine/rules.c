@@ -56,15 +56,21 @@ static const pq_value *unwrapped(const pq_value *value)
     return value;
 }
 
-/* A fix that fails is no fix, and the finding stands. */
-static const pq_value *fix_of(pq_run *run)
+/* The fix as plain JSON values, so that a quantity or an image is a string. One that fails or
+ * changes nothing is no fix, and the finding stands. */
+static const pq_value *fix_of(pq_run *run, const pq_value *field)
 {
+    pq_arena *arena = run->cel.arena;
     const pq_value *fix =
         run->rule->fix.program ? unwrapped(pq_run_eval(run, run->rule->fix)) : NULL;
-    return pq_is(fix, PQ_ERROR) ? NULL : fix;
+
+    if (!fix || fix->type == PQ_ERROR)
+        return NULL;
+    fix = pq_json_read(arena, pq_json_text(arena, fix), NULL);
+    return fix && !pq_equal(fix, is_absent(field) ? &pq_null_value : field) ? fix : NULL;
 }
 
-static void report_violation(pq_run *run, pq_action action)
+static void report_finding(pq_run *run, pq_action action)
 {
     const pq_rule *rule = run->rule;
     pq_arena *arena = run->cel.arena;
@@ -72,25 +78,25 @@ static void report_violation(pq_run *run, pq_action action)
     const pq_value *identity = rule->identity.program ? pq_run_eval(run, rule->identity) : field;
     bool identified = identity && identity->type != PQ_ERROR;
     pq_str message = identified && run->identities_only ? PQ_STR("") : message_of(run);
-    pq_violation *violation = pq_run_report(run, action, message);
+    pq_finding *finding = pq_run_report(run, action, message);
 
     if (identified)
-        violation->identity = pq_json_text(arena, identity);
-    violation->is_distinct = identified && (rule->identity.program || !is_absent(field));
+        finding->identity = pq_json_text(arena, identity);
+    finding->is_distinct = identified && (rule->identity.program || !is_absent(field));
     if (run->identities_only)
         return;
-    violation->finding.hint = text_of(run, rule->hint_expression, rule->hint);
+    finding->hint = text_of(run, rule->hint_expression, rule->hint);
 
     const pq_value *root = pq_root_of(field);
     if (root && (root == run->request->object || root == run->request->old_object)) {
-        violation->finding.node = field;
-        violation->finding.field = pq_path_of(arena, field);
-        violation->finding.fix = root == run->request->object && field != root ? fix_of(run) : NULL;
-        pq_locate_image(&violation->finding, field);
+        finding->node = field;
+        finding->field = pq_path_of(arena, field);
+        finding->fix = root == run->request->object && field != root ? fix_of(run, field) : NULL;
+        pq_locate_image(finding, field);
     }
     if (rule->image.program) {
-        violation->finding.image = pq_text(unwrapped(pq_run_eval(run, rule->image)));
-        violation->finding.is_about_image = true;
+        finding->image = pq_text(unwrapped(pq_run_eval(run, rule->image)));
+        finding->is_about_image = true;
     }
 }
 
@@ -113,12 +119,12 @@ static void judge_item(pq_run *run)
     if (!gives(run, rule->expression, "expression", false))
         return;
     if (!rule->action_expression.program) {
-        report_violation(run, rule->action);
+        report_finding(run, rule->action);
         return;
     }
     const pq_value *action = pq_run_eval(run, rule->action_expression);
     if (pq_is_text(action, "deny") || pq_is_text(action, "warn"))
-        report_violation(run, pq_is_text(action, "deny") ? PQ_DENY : PQ_WARN);
+        report_finding(run, pq_is_text(action, "deny") ? PQ_DENY : PQ_WARN);
     else if (!pq_is_text(action, "allow"))
         report_error(run, wrong_type(run, "actionExpression", "'deny', 'warn' or 'allow'", action));
 }
@@ -153,12 +159,13 @@ void pq_run_rules(pq_run *run)
 
     if (!pq_run_matches(run, &policy->match))
         return;
+    pq_action on_error = pq_policy_may_deny(policy) ? PQ_DENY : PQ_WARN;
     pq_run_begin(run);
-    if (!pq_run_conditions_hold(run, PQ_DENY))
+    if (!pq_run_conditions_hold(run, on_error))
         return;
     for (size_t i = 0; i < policy->rules.count && !pq_run_is_spent(run); i++) {
         run->rule = &policy->rules.items[i];
         judge_items(run, 0);
     }
-    pq_run_end(run, PQ_DENY);
+    pq_run_end(run, on_error);
 }

@@ -3,9 +3,15 @@
 #include "engine/match.h"
 #include "policy/authorizer.h"
 
+#define REGEX_LIMIT_NS ((int64_t)CEL_REGEX_LIMIT_MS * 1000000)
+#define NS_PER_STEP 10 /* roughly; it turns a step allowance into time for patterns */
+
 pq_run pq_run_new(pq_decision *decision, const pq_policy *policy, const pq_request *request)
 {
-    return (pq_run){.decision = decision, .policy = policy, .request = request};
+    return (pq_run){.decision = decision,
+                    .policy = policy,
+                    .request = request,
+                    .unknowns.arena = decision->arena};
 }
 
 size_t pq_first_local_slot(const pq_policy *policy)
@@ -46,6 +52,12 @@ static const pq_value *fixed_value(pq_run *run, size_t slot)
     }
 }
 
+static const pq_value *fact_value(pq_run *run, const pq_fact *fact)
+{
+    const pq_value *value = pq_lookup_fact(run->decision, fact);
+    return run->masks_secrets ? pq_masked_fact(run, fact, value) : value;
+}
+
 static const pq_value *slot_value(pq_run *run, size_t slot)
 {
     const pq_policy *policy = run->policy;
@@ -57,7 +69,7 @@ static const pq_value *slot_value(pq_run *run, size_t slot)
         return policy->params.items[slot].value;
     slot -= policy->params.count;
     if (slot < policy->facts.count)
-        return pq_lookup_fact(run->decision, &policy->facts.items[slot]);
+        return fact_value(run, &policy->facts.items[slot]);
     slot -= policy->facts.count;
     if (slot < policy->variables.count)
         return cel_eval(&run->cel, policy->variables.items[slot].expression.program);
@@ -84,6 +96,13 @@ void pq_run_begin(pq_run *run)
         .regex_ns = run->cel.regex_ns,
     };
     run->rule = NULL;
+
+    int64_t allowance = run->decision->context->step_allowance;
+    if (allowance) {
+        run->cel.budget = allowance - run->decision->cost;
+        if (run->cel.regex_ns < REGEX_LIMIT_NS - allowance * NS_PER_STEP)
+            run->cel.regex_ns = REGEX_LIMIT_NS - allowance * NS_PER_STEP;
+    }
 }
 
 const pq_value *pq_run_eval(pq_run *run, pq_expression expression)
@@ -92,6 +111,9 @@ const pq_value *pq_run_eval(pq_run *run, pq_expression expression)
     const pq_value *value = cel_eval(&run->cel, expression.program);
 
     run->decision->cost += before - run->cel.budget;
+    if (run->decision->context->step_allowance &&
+        (pq_run_is_spent(run) || run->cel.regex_ns > REGEX_LIMIT_NS))
+        pq_arena_exhausted(run->decision->arena);
     return value;
 }
 
@@ -113,7 +135,7 @@ static bool does_not_apply(pq_run *run, const char *why)
     return false;
 }
 
-/* A requirement that cannot be checked counts as met, and leaves a doubt. */
+/* A requirement that cannot be checked counts as met, and makes the run uncertain. */
 static bool selects_namespace(pq_run *run, const pq_selector *selector)
 {
     const pq_request *request = run->request;
@@ -194,20 +216,20 @@ bool pq_run_conditions_hold(pq_run *run, pq_action on_error)
     return !error;
 }
 
-pq_violation *pq_run_report(pq_run *run, pq_action action, pq_str message)
+pq_finding *pq_run_report(pq_run *run, pq_action action, pq_str message)
 {
     const pq_policy *policy = run->policy;
     pq_finding finding = {action, policy, run->rule, policy->name, PQ_STR("evaluation")};
 
-    finding.message = message;
+    finding.message = finding.identity = message;
     if (run->rule) {
         finding.rule_name = run->rule->name;
         finding.reason = run->rule->reason;
     }
     if (finding.reason.len == 0)
         finding.reason = pq_str_of(policy->format->reason);
-    PQ_PUSH(run->decision->arena, run->violations, (pq_violation){finding, message});
-    return &run->violations.items[run->violations.count - 1];
+    PQ_PUSH(run->decision->arena, run->findings, finding);
+    return &run->findings.items[run->findings.count - 1];
 }
 
 void pq_run_report_error(pq_run *run, pq_action action, const char *what, const pq_value *error)
@@ -221,17 +243,20 @@ void pq_run_report_error(pq_run *run, pq_action action, const char *what, const 
     if (error->error_class == PQ_ERROR_UNKNOWN) {
         message = pq_str_format(arena, "not checked, because %s", cause.ptr);
         action = action < PQ_WARN ? action : PQ_WARN;
+        if (!pq_table_add(&run->unknowns, pq_str_format(arena, "%d %s", action, cause.ptr)))
+            return; /* one warning for each unknown fact, however many rules need it */
     } else if (run->policy->ignores_errors) {
         action = PQ_AUDIT; /* admitted, but still logged and counted */
     }
 
     /* Every item of a loop may meet the same error. */
-    const pq_violation *last =
-        run->violations.count ? &run->violations.items[run->violations.count - 1] : NULL;
-    if (last && last->finding.rule == run->rule && last->finding.action == action &&
-        pq_str_equal(last->finding.message, message))
+    const pq_finding *last =
+        run->findings.count ? &run->findings.items[run->findings.count - 1] : NULL;
+    if (last && last->rule == run->rule && last->action == action &&
+        pq_str_equal(last->message, message))
         return;
-    pq_finding *finding = &pq_run_report(run, action, message)->finding;
+    pq_finding *finding = pq_run_report(run, action, message);
+    finding->is_over_limit = error->error_class == PQ_ERROR_LIMIT;
     finding->is_error = true;
     finding->reason = pq_str_of(run->policy->format->reason);
 }

@@ -1,6 +1,7 @@
 /* What the parts of pq_decide share: one decision, and one policy's run within it. */
 #pragma once
 
+#include "base/table.h"
 #include "engine/decide.h"
 
 /* Over all policies. One policy's share is CEL_STEP_LIMIT. */
@@ -19,21 +20,17 @@ typedef struct {
 } pq_decision;
 
 typedef struct {
-    pq_finding finding;
-    pq_str identity;  /* equal for the same violation in another version of the object */
-    bool is_distinct; /* no other violation has the identity, unless it is the same fault */
-} pq_violation;
-
-typedef struct {
     cel_run cel;
     pq_decision *decision;
     const pq_policy *policy;
     const pq_request *request; /* the decision's, or a variant of it */
     const pq_rule *rule;
     bool identities_only; /* nobody will read its messages */
+    bool masks_secrets;   /* facts that are Secrets have their values masked */
     const char *why_not;  /* set when the policy turns out not to apply */
     pq_str uncertainty;   /* set when it is not known whether it applies */
-    PQ_VECTOR(pq_violation) violations;
+    pq_findings findings;
+    pq_table unknowns; /* the messages about unknown facts so far */
 } pq_run;
 
 /* run.c: expressions and their variables. */
@@ -48,7 +45,7 @@ size_t pq_first_local_slot(const pq_policy *policy);
 bool pq_run_matches(pq_run *run, const pq_match *match);
 bool pq_run_conditions_hold(pq_run *run, pq_action on_error);
 
-pq_violation *pq_run_report(pq_run *run, pq_action action, pq_str message);
+pq_finding *pq_run_report(pq_run *run, pq_action action, pq_str message);
 
 /* Reports an error value as the failure policy says. `action` is what a failure would get. */
 void pq_run_report_error(pq_run *run, pq_action action, const char *what, const pq_value *error);
@@ -60,6 +57,9 @@ const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
                                  const pq_binding *binding); /* a list */
 const pq_value *pq_lookup_access(cel_run *cel, const pq_value *review);
 
+/* decide.c: runs the policy in the way of its format. */
+void pq_run_policy(pq_run *run);
+
 /* rules.c, vap.c: judge with a Policy, or a ValidatingAdmissionPolicy. */
 void pq_run_rules(pq_run *run);
 void pq_run_bindings(pq_run *run);
@@ -67,6 +67,14 @@ void pq_annotate_audited_failures(pq_decision *decision);
 
 /* field.c: sets the finding's container and image from where `field` lies in the object. */
 void pq_locate_image(pq_finding *finding, const pq_value *field);
+
+/* exceptions.c: gives each finding the exception that covers it. */
+void pq_find_exceptions(pq_run *run);
+
+/* secrets.c */
+bool pq_run_reads_secrets(const pq_run *run);
+void pq_withhold_secrets(pq_run *run);
+const pq_value *pq_masked_fact(const pq_run *run, const pq_fact *fact, const pq_value *value);
 
 /* tolerance.c */
 void pq_downgrade_uncertain(pq_run *run, size_t first);

@@ -1,131 +1,149 @@
-/* When a denial only warns: the fault is not the writer's, or it is not certain. */
+/* Turns a denial into a warning where the violation is old, or is not the writer's, or where it is
+ * uncertain that the policy applies. docs/settings.md states the rules. */
+#include "base/table.h"
+#include "engine/change.h"
 #include "engine/match.h"
 #include "engine/run.h"
 
-static void downgrade(pq_run *run, pq_violation *violation, const char *because)
+static bool denies(const pq_finding *finding)
 {
-    pq_finding *finding = &violation->finding;
+    return finding->action == PQ_DENY && !finding->exception;
+}
+
+static void downgrade(pq_run *run, pq_finding *finding, const char *because)
+{
     pq_buf message = {.arena = run->decision->arena};
 
-    if (finding->action != PQ_DENY)
-        return;
     pq_buf_add(&message, finding->message);
     pq_buf_format(&message, " (only a warning: %s)", because);
     finding->message = pq_buf_text(&message);
     finding->action = PQ_WARN;
-    finding->is_tolerated = because != run->uncertainty.ptr;
 }
 
-static void downgrade_all(pq_run *run, size_t first, const char *because)
+static void tolerate(pq_run *run, pq_finding *finding, const char *because)
 {
-    for (size_t i = first; i < run->violations.count; i++)
-        downgrade(run, &run->violations.items[i], because);
+    if (!denies(finding))
+        return;
+    downgrade(run, finding, because);
+    finding->is_tolerated = true;
+}
+
+static void tolerate_all(pq_run *run, const char *because)
+{
+    for (size_t i = 0; i < run->findings.count; i++)
+        tolerate(run, &run->findings.items[i], because);
 }
 
 void pq_downgrade_uncertain(pq_run *run, size_t first)
 {
-    if (run->uncertainty.len)
-        downgrade_all(run, first, run->uncertainty.ptr);
+    for (size_t i = first; run->uncertainty.len && i < run->findings.count; i++)
+        if (denies(&run->findings.items[i]))
+            downgrade(run, &run->findings.items[i], run->uncertainty.ptr);
 }
 
 static bool has_denial(const pq_run *run)
 {
-    for (size_t i = 0; i < run->violations.count; i++)
-        if (run->violations.items[i].finding.action == PQ_DENY)
+    for (size_t i = 0; i < run->findings.count; i++)
+        if (denies(&run->findings.items[i]))
             return true;
     return false;
 }
 
-static pq_str key_of(pq_arena *arena, const pq_violation *violation)
+static pq_str key_of(pq_arena *arena, const pq_finding *finding)
 {
-    return pq_str_format(arena, "%s %.*s", violation->finding.rule_name.ptr,
-                         PQ_FMT(violation->identity));
+    return pq_str_format(arena, "%s %.*s", finding->rule_name.ptr, PQ_FMT(finding->identity));
 }
 
-/* The keys of a run's denials, and how many have each. */
-typedef struct {
-    const pq_value *positions; /* by key, into `counts` */
-    size_t *counts;
-} tally;
-
-static tally tally_denials(const pq_run *run)
+/* How many denials of the run have each rule and identity. */
+static pq_table count_denials(const pq_run *run)
 {
-    pq_arena *arena = run->decision->arena;
-    PQ_VECTOR(pq_entry) keys = {0};
+    pq_table counts = {.arena = run->decision->arena};
 
-    for (size_t i = 0; i < run->violations.count; i++) {
-        const pq_violation *violation = &run->violations.items[i];
-        pq_entry key = {pq_string(arena, key_of(arena, violation)),
-                        pq_int(arena, (int64_t)keys.count)};
-        if (violation->finding.action == PQ_DENY)
-            PQ_PUSH(arena, keys, key);
+    for (size_t i = 0; i < run->findings.count; i++) {
+        if (run->findings.items[i].action != PQ_DENY)
+            continue;
+        void **count = pq_table_slot(&counts, key_of(counts.arena, &run->findings.items[i]));
+        if (!*count)
+            *count = PQ_NEW(counts.arena, size_t);
+        ++*(size_t *)*count;
     }
-    tally denials = {pq_map(arena, keys.items, keys.count),
-                     PQ_NEW_ARRAY(arena, size_t, keys.count)};
-    for (size_t i = 0; i < keys.count; i++)
-        denials.counts[pq_map_find(denials.positions, keys.items[i].key)->integer]++;
-    return denials;
+    return counts;
 }
 
-static size_t count_in(tally denials, pq_str key)
+static size_t count_like(const pq_table *counts, const pq_finding *finding)
 {
-    const pq_value *position = pq_map_get(denials.positions, key);
-    return position ? denials.counts[position->integer] : 0;
+    const size_t *count = pq_table_get(counts, key_of(counts->arena, finding));
+    return count ? *count : 0;
 }
 
-static tally tally_variant(const pq_run *run, const pq_request *variant)
+static pq_table count_denials_of(const pq_run *run, const pq_request *variant)
 {
     pq_run other = pq_run_new(run->decision, run->policy, variant);
 
     other.identities_only = true;
     pq_run_rules(&other);
-    return tally_denials(&other);
+    return count_denials(&other);
 }
 
-/* Violations that nothing tells apart, such as two absent fields, are old while they do not grow
- * in number. */
-static void downgrade_old_findings(pq_run *run)
+/* Findings that nothing tells apart, such as two absent fields, are old while their number does not
+ * grow. An exceeded limit may hide a new violation, so it is old only in a harmless write. */
+static void tolerate_old_findings(pq_run *run, bool is_harmless)
 {
     pq_request unchanged = *run->request;
     unchanged.object = unchanged.old_object;
-    tally before = tally_variant(run, &unchanged), now = tally_denials(run);
+    pq_table before = count_denials_of(run, &unchanged), now = count_denials(run);
 
-    for (size_t i = 0; i < run->violations.count; i++) {
-        pq_violation *violation = &run->violations.items[i];
-        pq_str key = key_of(run->decision->arena, violation);
-        if (count_in(before, key) >= (violation->is_distinct ? 1 : count_in(now, key)))
-            downgrade(run, violation, "the stored object has this fault too");
+    for (size_t i = 0; i < run->findings.count; i++) {
+        pq_finding *finding = &run->findings.items[i];
+        size_t needed = finding->is_distinct ? 1 : count_like(&now, finding);
+        if (count_like(&before, finding) >= needed && (is_harmless || !finding->is_over_limit))
+            tolerate(run, finding, "the stored object has this fault too");
     }
 }
 
-static void downgrade_for_trusted_writers(pq_run *run)
+static void tolerate_for_trusted_writers(pq_run *run)
 {
     pq_request by_trusted = *run->request;
     by_trusted.user = run->policy->trusted_users.items[0];
-    tally remaining = tally_variant(run, &by_trusted);
+    pq_table remaining = count_denials_of(run, &by_trusted);
 
-    for (size_t i = 0; i < run->violations.count; i++) {
-        pq_violation *violation = &run->violations.items[i];
-        if (count_in(remaining, key_of(run->decision->arena, violation)) == 0)
-            downgrade(run, violation,
-                      "a trusted writer would be spared, and the writer is not known");
-    }
+    for (size_t i = 0; i < run->findings.count; i++)
+        if (count_like(&remaining, &run->findings.items[i]) == 0)
+            tolerate(run, &run->findings.items[i],
+                     "a trusted writer would be spared, and the writer is not known");
 }
 
-/* Whether a controller made the object from an owner that the policy judges in its turn. */
+static pq_str group_of(const pq_value *reference)
+{
+    pq_str group, version;
+
+    pq_split_api_version(pq_text(pq_get(reference, "apiVersion")), &group, &version);
+    return group;
+}
+
+/* Whether a controller made the object from an owner that the policy judges too. */
 static bool has_judged_owner(const pq_run *run)
 {
-    const pq_value *owners = pq_dig(run->request->object, "metadata.ownerReferences");
+    const pq_value *owner = pq_controller_of(run->request->object);
 
-    for (size_t i = 0; pq_items(owners) && i < pq_count(owners); i++) {
-        const pq_value *owner = pq_items(owners)[i];
-        pq_str kind = pq_text(pq_get(owner, "kind")), group, version;
-        if (!pq_is_true(pq_get(owner, "controller")))
-            continue;
-        pq_split_api_version(pq_text(pq_get(owner, "apiVersion")), &group, &version);
-        return run->policy->tolerates_any_owner ||
-               pq_match_judges_kind(&run->policy->match, group, kind);
-    }
+    return owner && (run->policy->tolerates_any_owner ||
+                     pq_match_judges_kind(&run->policy->match, group_of(owner),
+                                          pq_text(pq_get(owner, "kind"))));
+}
+
+/* Any team can name a service account argo-rollouts, so that default counts only on Argo's own
+ * objects. */
+static bool is_by_controller(const pq_run *run)
+{
+    const pq_strs *globs = &run->policy->controller_users;
+    const pq_request *request = run->request;
+
+    for (size_t i = 0; i < globs->count; i++)
+        if (pq_str_glob(globs->items[i], request->user) &&
+            (!pq_str_is(globs->items[i], PQ_ARGO_ROLLOUTS_USER) ||
+             pq_str_is(group_of(pq_controller_of(request->object)), "argoproj.io") ||
+             (request->operation == PQ_UPDATE && pq_str_is(request->group, "argoproj.io"))))
+            return true;
     return false;
 }
 
@@ -134,30 +152,36 @@ static bool is_tolerant(const pq_run *run)
     return run->decision->context->now < run->policy->tolerance_ends;
 }
 
-static void spare_possible_writers(pq_run *run)
+/* Harmless writes pass whatever the settings say. Denying them would keep the old, violating Pods
+ * running after their workload was fixed. */
+static void tolerate_update(pq_run *run)
 {
-    if (is_tolerant(run) && has_judged_owner(run))
-        downgrade_all(run, 0, "its controller may create it; fix the owner");
-    if (run->policy->trusted_users.count && has_denial(run))
-        downgrade_for_trusted_writers(run);
+    const pq_request *request = run->request;
+    bool is_harmless = pq_text(pq_dig(request->old_object, "metadata.deletionTimestamp")).len ||
+                       is_by_controller(run) || pq_update_winds_down(request);
+    /* Otherwise a team could let its exception end, and go on rolling out under tolerance. */
+    bool needs_exception = run->policy->team_exception_days && pq_request_is_namespaced(request) &&
+                           pq_update_rolls_out(request);
+
+    if (is_harmless || (is_tolerant(run) && !needs_exception))
+        tolerate_old_findings(run, is_harmless);
 }
 
 void pq_tolerate_existing(pq_run *run)
 {
     const pq_request *request = run->request;
 
-    if (!has_denial(run))
+    if (!run->policy->format->tolerates || !has_denial(run))
         return;
     if (request->origin == PQ_FROM_STORE) {
-        spare_possible_writers(run);
+        if (is_tolerant(run) && has_judged_owner(run))
+            tolerate_all(run, "its controller may create it; fix the owner");
+        if (run->policy->trusted_users.count && has_denial(run))
+            tolerate_for_trusted_writers(run);
     } else if (request->operation == PQ_CREATE) {
-        if (is_tolerant(run) && pq_strs_glob(&run->policy->controller_users, request->user) &&
-            has_judged_owner(run))
-            downgrade_all(run, 0, "a controller creates it; fix the owner");
+        if (is_tolerant(run) && is_by_controller(run) && has_judged_owner(run))
+            tolerate_all(run, "a controller creates it; fix the owner");
     } else if (request->operation == PQ_UPDATE && request->old_object) {
-        /* Whatever the settings, an object that is being deleted can lose its finalizers. */
-        bool is_leaving = pq_text(pq_dig(request->old_object, "metadata.deletionTimestamp")).len;
-        if (is_tolerant(run) || is_leaving)
-            downgrade_old_findings(run);
+        tolerate_update(run);
     }
 }

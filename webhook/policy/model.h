@@ -132,6 +132,9 @@ typedef struct {
     bool fixes;                  /* its rules' fixes are applied at admission */
 } pq_policy;
 
+/* The default in `controllerUsers` that counts only on Argo's own objects. */
+#define PQ_ARGO_ROLLOUTS_USER "system:serviceaccount:*:argo-rollouts"
+
 /* Whether any finding of the policy can be a denial, under its settings. */
 bool pq_policy_may_deny(const pq_policy *policy);
 

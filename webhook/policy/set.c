@@ -70,7 +70,10 @@ static void collect_settings(load_job *job, const pq_policy_documents *earlier)
 
     pq_collect_documents((pq_reader){loader->set->arena, &diag, job->current->path}, scratch,
                          job->current, found);
-    if (settings->count || holds_file(earlier, job->current->path))
+    pq_str text = job->current->bytes;
+    bool looks_like_settings = pq_str_find(text, PQ_STR("Settings")) != PQ_NOT_FOUND &&
+                               pq_str_find(text, PQ_STR("validations")) == PQ_NOT_FOUND;
+    if (settings->count || looks_like_settings || holds_file(earlier, job->current->path))
         pq_diag_append(&loader->diag, &diag);
     else if (!is_unchanged(job->files, job->current))
         PQ_PUSH(scratch, loader->left_out, *job->current);
@@ -89,6 +92,10 @@ static void replace_settings(load_job *job)
         job->current = &job->settings_files->items[i];
         collect_settings(job, &earlier);
     }
+    /* An emptied folder is more likely an accident than a wish to drop every exception. */
+    if (job->settings_files->count == 0 ||
+        (earlier.count && job->loader.documents[PQ_DOCUMENT_SETTINGS].count == 0))
+        pq_diag_fail(&job->loader.diag, (pq_location){0}, "no settings were found");
 }
 
 static void add_draft(pq_loader *loader, pq_policy_document *document, void (*load)(pq_draft *))

@@ -1,18 +1,13 @@
 /* A Policy's parameters: their defaults, the types that settings must keep, and their roles. */
+#include "doc/build.h"
 #include "doc/edit.h"
-#include "doc/json.h"
 #include "doc/path.h"
 #include "policy/load/loader.h"
 
 #define CONTROLLER_USERS "controllerUsers"
 
-static const char default_controllers[] = "[\"system:kube-controller-manager\","
-                                          "\"system:serviceaccount:kube-system:*-controller\","
-                                          "\"system:serviceaccount:*:argo-rollouts\","
-                                          "\"system:node:*\"]";
-
-static const char *const item_types[] = {"string", "int", "bool", "map", NULL};
-static const pq_type item_kinds[] = {PQ_STRING, PQ_INT, PQ_BOOL, PQ_MAP};
+static const char *const item_type_names[] = {"string", "int", "bool", "map", NULL};
+static const pq_type item_types[] = {PQ_STRING, PQ_INT, PQ_BOOL, PQ_MAP};
 
 static pq_param *param_named(const pq_policy *policy, pq_str name)
 {
@@ -113,23 +108,23 @@ static void check_member(pq_reader *reader, const pq_value *value, const pq_valu
         pq_read_require(reader, value, pq_str_copy(reader->diag->arena, required.items[i]).ptr);
 }
 
-static bool check_kind(pq_reader *reader, const pq_value *value, pq_type kind)
+static bool check_type(pq_reader *reader, const pq_value *value, pq_type type)
 {
-    return kind == PQ_NULL || (kind == PQ_DOUBLE && value->type == PQ_INT) ||
-           pq_read_expect(reader, value, kind);
+    return type == PQ_NULL || (type == PQ_DOUBLE && value->type == PQ_INT) ||
+           pq_read_expect(reader, value, type);
 }
 
-/* The kind that a list's items must have; PQ_NULL allows any. */
-static pq_type kind_of_items(const pq_draft *draft, const pq_param *param,
+/* The type that a list's items must have; PQ_NULL allows any. */
+static pq_type type_of_items(const pq_draft *draft, const pq_param *param,
                              const pq_value *constraints)
 {
     if (pq_str_equal(param->name, draft->extra_resources))
         return PQ_MAP;
     if (pq_strs_contain(&draft->policy.trusted_params, param->name))
         return PQ_STRING;
-    for (size_t i = 0; item_types[i]; i++)
-        if (pq_is_text(pq_get(constraints, "items"), item_types[i]))
-            return item_kinds[i];
+    for (size_t i = 0; item_type_names[i]; i++)
+        if (pq_is_text(pq_get(constraints, "items"), item_type_names[i]))
+            return item_types[i];
 
     const pq_value *const *defaults = pq_items(param->default_value);
     size_t count = defaults ? pq_count(param->default_value) : 0;
@@ -139,8 +134,8 @@ static pq_type kind_of_items(const pq_draft *draft, const pq_param *param,
     return count ? defaults[0]->type : PQ_NULL;
 }
 
-/* The kind that `key` has in a default map, or in all the maps of a default list that give it. */
-static pq_type kind_of_entry(const pq_param *param, const pq_value *key)
+/* The type that `key` has in a default map, or in all the maps of a default list that give it. */
+static pq_type type_of_entry(const pq_param *param, const pq_value *key)
 {
     bool is_list = param->default_value->type == PQ_LIST;
     const pq_value *const *maps = is_list ? pq_items(param->default_value) : &param->default_value;
@@ -159,10 +154,10 @@ static pq_type kind_of_entry(const pq_param *param, const pq_value *key)
 static void check_entries(pq_reader *reader, const pq_param *param, const pq_value *map)
 {
     for (size_t i = 0; map->type == PQ_MAP && i < pq_count(map); i++)
-        check_kind(reader, pq_entries(map)[i].value, kind_of_entry(param, pq_entries(map)[i].key));
+        check_type(reader, pq_entries(map)[i].value, type_of_entry(param, pq_entries(map)[i].key));
 }
 
-/* A slip here would otherwise show only as a denial of every such object, or as no check at all. */
+/* A typo here would otherwise show only as a denial of every such object, or as no check at all. */
 static void check_extra_resource(pq_reader *reader, const pq_value *item)
 {
     pq_arena *scratch = reader->diag->arena;
@@ -186,16 +181,16 @@ static void check_value(pq_reader *reader, const pq_draft *draft, const pq_param
 {
     const pq_value *constraints = pq_map_get(draft->param_constraints, param->name);
 
-    if (!check_kind(reader, value, param->default_value->type))
+    if (!check_type(reader, value, param->default_value->type))
         return;
     if (value->type != PQ_LIST && has_problem(reader, draft, param, value))
         return;
     check_member(reader, value, constraints);
     check_entries(reader, param, value);
-    pq_type kind = kind_of_items(draft, param, constraints);
+    pq_type type = type_of_items(draft, param, constraints);
     for (size_t i = 0; pq_items(value) && i < pq_count(value); i++) {
         const pq_value *item = pq_items(value)[i];
-        if (!check_kind(reader, item, kind) || has_problem(reader, draft, param, item))
+        if (!check_type(reader, item, type) || has_problem(reader, draft, param, item))
             continue;
         check_member(reader, item, constraints);
         if (pq_str_equal(param->name, draft->extra_resources))
@@ -229,7 +224,7 @@ static void load_constraints(pq_draft *draft, const pq_value *spec)
                 load_over_params(draft, entry.value, "problem", "self", PQ_STRING);
         pq_read_keys(reader, entry.value,
                      PQ_NAMES("items", "keys", "requiredKeys", "enum", "problem"));
-        pq_read_choice(reader, entry.value, "items", item_types, 0);
+        pq_read_choice(reader, entry.value, "items", item_type_names, 0);
         for (const char *const *key = PQ_NAMES("keys", "requiredKeys", "enum"); *key; key++)
             pq_read_texts(reader, entry.value, *key);
     }
@@ -246,6 +241,13 @@ static pq_str list_param_name(pq_draft *draft, const pq_value *node)
     return param ? param->name : PQ_STR("");
 }
 
+static const pq_value *default_controllers(pq_arena *arena)
+{
+    return PQ_LIST_OF(arena, pq_cstring(arena, "system:kube-controller-manager"),
+                      pq_cstring(arena, "system:serviceaccount:kube-system:*-controller"),
+                      pq_cstring(arena, PQ_ARGO_ROLLOUTS_USER), pq_cstring(arena, "system:node:*"));
+}
+
 void pq_load_params(pq_draft *draft, const pq_value *spec)
 {
     pq_reader *reader = &draft->document->reader;
@@ -257,7 +259,7 @@ void pq_load_params(pq_draft *draft, const pq_value *spec)
         add_param(draft, pq_entries(params)[i].key, pq_entries(params)[i].value);
     if (!pq_read_field(reader, params, CONTROLLER_USERS, PQ_LIST))
         add_param(draft, pq_string(scratch, PQ_STR(CONTROLLER_USERS)),
-                  pq_json_read(scratch, pq_str_of(default_controllers), NULL));
+                  default_controllers(scratch));
 
     load_constraints(draft, spec);
     draft->registry_images = load_over_params(draft, spec, "registryImages", "", PQ_LIST);

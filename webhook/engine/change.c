@@ -1,0 +1,119 @@
+#include "engine/change.h"
+
+#include "api/pod_spec.h"
+#include "doc/members.h"
+#include "doc/reader.h"
+
+const pq_value *pq_controller_of(const pq_value *object)
+{
+    const pq_value *owners = pq_dig(object, "metadata.ownerReferences");
+
+    for (size_t i = 0; i < pq_list_length(owners); i++)
+        if (pq_is_true(pq_get(pq_items(owners)[i], "controller")))
+            return pq_items(owners)[i];
+    return NULL;
+}
+
+static bool is_same(const pq_value *a, const pq_value *b)
+{
+    return a && b ? pq_equal(a, b) : a == b;
+}
+
+static bool is_among(const pq_value *key, const char *const keys[])
+{
+    while (*keys && !pq_is_text(key, *keys))
+        keys++;
+    return *keys;
+}
+
+/* Whether two maps are equal but for those keys. An absent map counts as an empty one. */
+static bool is_same_but_for(const pq_value *a, const pq_value *b, const char *const keys[])
+{
+    if ((a && a->type != PQ_MAP) || (b && b->type != PQ_MAP))
+        return is_same(a, b);
+    for (size_t i = 0; i < pq_count(a); i++) {
+        pq_entry entry = pq_entries(a)[i];
+        if (!is_among(entry.key, keys) && !is_same(entry.value, pq_map_find(b, entry.key)))
+            return false;
+    }
+    for (size_t i = 0; i < pq_count(b); i++)
+        if (!is_among(pq_entries(b)[i].key, keys) && !pq_map_find(a, pq_entries(b)[i].key))
+            return false;
+    return true;
+}
+
+static bool keeps(const pq_request *update, const char *path)
+{
+    return is_same(pq_dig(update->old_object, path), pq_dig(update->object, path));
+}
+
+static bool keeps_all_but(const pq_request *update, const char *path, const char *const keys[])
+{
+    return is_same_but_for(pq_dig(update->old_object, path), pq_dig(update->object, path), keys);
+}
+
+static bool lowers(const pq_request *update, const char *path)
+{
+    const pq_value *before = pq_dig(update->old_object, path), *now = pq_dig(update->object, path);
+
+    /* A Scale leaves out a count of zero. Elsewhere an absent count means a default. */
+    if (!now && pq_str_is(update->subresource, "scale"))
+        return pq_is(before, PQ_INT);
+    return pq_is(before, PQ_INT) && pq_is(now, PQ_INT) && now->integer < before->integer;
+}
+
+bool pq_update_winds_down(const pq_request *update)
+{
+    bool does_something =
+        !keeps(update, "metadata.finalizers") || !keeps(update, "metadata.ownerReferences");
+
+    if (pq_str_is(update->subresource, "status"))
+        return true;
+    for (const char *const *count = PQ_NAMES("spec.replicas", "spec.parallelism"); *count;
+         count++) {
+        if (!keeps(update, *count) && !lowers(update, *count))
+            return false;
+        does_something |= !keeps(update, *count);
+    }
+    if (!keeps(update, "spec.suspend") && !pq_is_true(pq_dig(update->object, "spec.suspend")))
+        return false;
+    does_something |= !keeps(update, "spec.suspend");
+
+    return does_something &&
+           is_same_but_for(update->old_object, update->object,
+                           PQ_NAMES("metadata", "spec", "status")) &&
+           keeps_all_but(update, "spec", PQ_NAMES("replicas", "parallelism", "suspend")) &&
+           keeps_all_but(update, "metadata",
+                         PQ_NAMES("finalizers", "ownerReferences", "annotations", "generation",
+                                  "resourceVersion", "managedFields")) &&
+           keeps_all_but(update, "metadata.annotations", PQ_NAMES(PQ_LAST_APPLIED));
+}
+
+bool pq_update_rolls_out(const pq_request *update)
+{
+    if (update->subresource.len)
+        return false;
+    if (pq_str_is(update->kind, "Pod") && update->group.len == 0)
+        return !keeps(update, "spec.containers") || !keeps(update, "spec.initContainers");
+
+    const pq_value *template = pq_pod_template_of(update->object);
+    if (template && template != update->object)
+        return !is_same(pq_pod_template_of(update->old_object), template);
+    return !is_same_but_for(update->old_object, update->object,
+                            PQ_NAMES("metadata", "spec", "status")) ||
+           !keeps_all_but(update, "spec", PQ_NAMES("replicas"));
+}
+
+const pq_value *pq_old_item(const pq_value *old_list, const pq_value *list, size_t index)
+{
+    const pq_value *item = pq_items(list)[index], *name = pq_get(item, "name");
+    size_t count = pq_list_length(old_list);
+
+    /* The search starts at the item's own position, where it nearly always is. */
+    for (size_t i = 0; i < count; i++) {
+        const pq_value *old = pq_items(old_list)[(index + i) % count];
+        if (name ? is_same(name, pq_get(old, "name")) : pq_equal(item, old))
+            return old;
+    }
+    return !name && count == pq_count(list) ? pq_items(old_list)[index] : NULL;
+}
