@@ -11,6 +11,7 @@
 typedef struct {
     size_t offset;
     const char *reason;
+    bool is_over_limit; /* the text may be valid JSON, but passes one of our limits */
 } pq_json_error;
 
 /* Reads exactly one value, or returns NULL. Its nodes have no positions. */

@@ -16,6 +16,12 @@ __attribute__((cold)) static size_t fail(pq_json_error *error, pq_str text, size
     return FAILED;
 }
 
+static size_t fail_at_limit(pq_json_error *error, size_t at, const char *reason)
+{
+    *error = (pq_json_error){at, reason, true};
+    return FAILED;
+}
+
 static inline int byte_at(pq_str text, size_t at)
 {
     return at < text.len ? (unsigned char)text.ptr[at] : 0;
@@ -102,7 +108,7 @@ static size_t scan_number(pq_str text, size_t start, pq_json_error *error)
         at = scan_digits(text, at + 1 + (sign == '+' || sign == '-'), error);
     }
     if (at != FAILED && at - start > LONGEST_NUMBER)
-        return fail(error, text, start, "a number is longer than the limit of 63 characters");
+        return fail_at_limit(error, start, "a number is longer than the limit of 63 characters");
     return at;
 }
 
@@ -187,7 +193,7 @@ static size_t scan_value(pq_json_source *source, size_t at, pq_json_error *error
         int first = next_byte(text, &at);
         if (first == '{' || first == '[') {
             if (open.depth == PQ_JSON_DEPTH_LIMIT)
-                return fail(error, text, at, "nested deeper than the limit of 10016 levels");
+                return fail_at_limit(error, at, "nested deeper than the limit of 10016 levels");
             open_container(&open, first == '{' ? '}' : ']');
             at++;
             if (next_byte(text, &at) != open.closer)
@@ -204,7 +210,7 @@ static size_t scan_value(pq_json_source *source, size_t at, pq_json_error *error
 bool pq_json_scan(pq_json_source *source, size_t *offset, pq_json_error *error)
 {
     if (source->text.len >= UINT32_MAX)
-        *offset = fail(error, source->text, 0, "the text is over the limit of 4 GiB");
+        *offset = fail_at_limit(error, 0, "the text is over the limit of 4 GiB");
     else
         *offset = scan_value(source, *offset, error);
     return *offset != FAILED;

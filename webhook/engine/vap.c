@@ -47,7 +47,7 @@ static void validate(pq_run *run, pq_action action)
                 .ptr,
             result);
     else if (!pq_is_true(result))
-        pq_run_report(run, action, message_of(run));
+        pq_run_report(run, action, message_of(run))->would_deny = action < PQ_DENY;
 }
 
 /* The API server puts the webhook's name and a slash before the key, which leaves it one short
@@ -144,7 +144,7 @@ static bool was_affordable(pq_run *run, pq_action action, size_t first, const ch
     run->cel.earlier_cost = 0;
     if (cost <= limit)
         return true;
-    run->violations.count = first;
+    run->findings.count = first;
     run->rule = NULL;
     run->why_not = NULL;
     pq_run_report_error(
@@ -157,7 +157,7 @@ static bool was_affordable(pq_run *run, pq_action action, size_t first, const ch
 
 static bool conditions_hold(pq_run *run, pq_action action)
 {
-    size_t first = run->violations.count;
+    size_t first = run->findings.count;
 
     /* The API server gives match conditions no namespace. */
     run->cel.slots[PQ_SLOT_NAMESPACE] = &pq_null_value;
@@ -169,7 +169,7 @@ static bool conditions_hold(pq_run *run, pq_action action)
 static bool validate_all(pq_run *run, pq_action action)
 {
     const pq_policy *policy = run->policy;
-    size_t first = run->violations.count;
+    size_t first = run->findings.count;
 
     for (size_t i = 0; i < policy->rules.count && may_go_on(run); i++) {
         run->rule = &policy->rules.items[i];
@@ -199,14 +199,14 @@ static void run_with_params(pq_run *run, const pq_binding *binding, const pq_val
 {
     const pq_policy *policy = run->policy;
     pq_action action = binding->denies ? PQ_DENY : binding->warns ? PQ_WARN : PQ_AUDIT;
-    size_t first = run->violations.count;
+    size_t first = run->findings.count;
 
     pq_run_begin(run);
     run->cel.slots[PQ_SLOT_PARAMS] = params;
     bool annotates = conditions_hold(run, action) && validate_all(run, action);
 
-    for (size_t i = first; binding->audits && i < run->violations.count; i++) {
-        const pq_finding *finding = &run->violations.items[i].finding;
+    for (size_t i = first; binding->audits && i < run->findings.count; i++) {
+        const pq_finding *finding = &run->findings.items[i];
         if (!(finding->is_error && policy->ignores_errors))
             note_audited_failure(run->decision, binding, finding);
     }
@@ -238,22 +238,22 @@ static void run_binding(pq_run *run, const pq_binding *binding)
         run_with_params(run, binding, pq_items(params)[i]);
 }
 
-/* Two bindings or parameters may find the same fault. */
+/* Two bindings or parameters may find the same violation. */
 static void drop_repeats(pq_run *run)
 {
-    pq_violation *all = run->violations.items;
+    pq_finding *all = run->findings.items;
     size_t kept = 0;
 
-    for (size_t i = 0; i < run->violations.count; i++) {
+    for (size_t i = 0; i < run->findings.count; i++) {
         size_t twin = 0;
-        while (twin < kept && !(all[twin].finding.rule == all[i].finding.rule &&
-                                all[twin].finding.action == all[i].finding.action &&
-                                pq_str_equal(all[twin].finding.message, all[i].finding.message)))
+        while (twin < kept &&
+               !(all[twin].rule == all[i].rule && all[twin].action == all[i].action &&
+                 pq_str_equal(all[twin].message, all[i].message)))
             twin++;
         if (twin == kept)
             all[kept++] = all[i];
     }
-    run->violations.count = kept;
+    run->findings.count = kept;
 }
 
 void pq_run_bindings(pq_run *run)
@@ -274,7 +274,7 @@ void pq_run_bindings(pq_run *run)
 
     pq_str shared_uncertainty = run->uncertainty;
     for (size_t i = 0; i < policy->bindings.count; i++) {
-        size_t first = run->violations.count;
+        size_t first = run->findings.count;
         run->why_not = NULL;
         run->uncertainty = shared_uncertainty;
         if (pq_run_matches(run, &policy->bindings.items[i].match))
@@ -284,5 +284,6 @@ void pq_run_bindings(pq_run *run)
     }
     if (applied)
         run->why_not = NULL;
+    run->uncertainty = PQ_STR(""); /* each binding's has been applied to its own findings */
     drop_repeats(run);
 }

@@ -80,6 +80,7 @@ pq_test_result pq_test_run(pq_arena *arena, const pq_test_case *test, pq_policy_
     pq_context context = {.now = time(NULL),
                           .applies_unbound = true,
                           .traces = true,
+                          .shows_secrets = true,
                           .only = pq_policy_named(set, test->policy)};
     pq_verdict verdict =
         pq_decide(snapshot_of(arena, test, set, facts), &request, &context, capped);
