@@ -29,7 +29,7 @@ void pq_file_check_note(pq_file_check *check, const pq_value *node, bool is_warn
  */
 static void pass_over(pq_file_check *check, const pq_value *document, const char *reason)
 {
-    if (check->file->named || check->judge->options->verbose)
+    if (check->file->named || check->judge->options->report.verbose)
         pq_file_check_note(check, document, check->file->named,
                            pq_str_format(check->worker->scanner.arenas[PQ_FOR_PART],
                                          "skipped a document: %s", reason));

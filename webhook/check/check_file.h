@@ -6,10 +6,9 @@
 
 /* What is the same for every file. */
 typedef struct {
-    const pq_options *options;
+    const pq_check_options *options;
     const pq_snapshot *snapshot;
     pq_context context;
-    const pq_policy *why; /* or NULL */
 } pq_checker;
 
 /* A pq_file_work whose context is a pq_checker. It sets the file's result, or its skip. */

@@ -108,13 +108,6 @@ static bool patch_holds(const pq_value *node)
     return true;
 }
 
-static pq_str scalar_text(pq_arena *arena, const pq_value *node)
-{
-    if (pq_is(node, PQ_INT) || pq_is(node, PQ_DOUBLE) || pq_is(node, PQ_BOOL))
-        return pq_json_text(arena, node);
-    return pq_text(node);
-}
-
 static void downgrade(const object_run *run, const result *test, const pq_value *node,
                       pq_str identity, pq_file_finding *fault)
 {
@@ -125,7 +118,7 @@ static void downgrade(const object_run *run, const result *test, const pq_value 
         size_t index = (size_t)(image - test->images.items);
 
         built = &test->build.images[index];
-        fault->value = run->written.items[index].node->string;
+        fault->finding.value = run->written.items[index].node->string;
     }
     if (image && is_untagged(node->string) && !pq_table_get(&test->survivors, identity))
         fault->untagged = node->string;
@@ -144,8 +137,9 @@ static void downgrade(const object_run *run, const result *test, const pq_value 
 static void copy_texts(pq_arena *arena, pq_file_finding *fault)
 {
     pq_report_finding *finding = &fault->finding;
-    pq_str *texts[] = {&finding->field,     &finding->message, &finding->hint, &finding->kind,
-                       &finding->namespace, &finding->name,    &fault->value,  &fault->untagged};
+    pq_str *texts[] = {&finding->field,       &finding->message,   &finding->hint,
+                       &finding->kind,        &finding->namespace, &finding->name,
+                       &fault->finding.value, &fault->untagged};
 
     for (size_t i = 0; i < PQ_COUNT(texts); i++)
         *texts[i] = pq_str_copy(arena, *texts[i]);
@@ -163,8 +157,8 @@ static void add_candidate(object_run *run, result *test, const pq_finding *findi
     if (!*twins)
         *twins = PQ_NEW(run->verdict_arena, size_t);
 
-    candidate added = {{pq_report_finding_of(finding, &test->request), run->check->tally.objects,
-                        .value = scalar_text(run->verdict_arena, node)},
+    candidate added = {{pq_report_finding_of(run->verdict_arena, finding, &test->request),
+                        run->check->tally.objects},
                        (*(size_t *)*twins)++,
                        run->candidates.count};
     added.fault.finding.location = pq_file_check_location(run->check, node);
@@ -180,7 +174,7 @@ static void add_candidate(object_run *run, result *test, const pq_finding *findi
 
 static void explain(const object_run *run, const result *test)
 {
-    const pq_policy *policy = run->check->judge->why;
+    const pq_policy *policy = run->check->judge->options->why;
     pq_buf note = {.arena = run->verdict_arena};
     size_t findings = 0;
 
@@ -209,7 +203,7 @@ static void check_request(object_run *run, result *test, bool is_first)
     test->verdict = decide(run, &test->request);
     if (test->verdict.excepted.count > run->excepted)
         run->excepted = test->verdict.excepted.count;
-    if (is_first && run->check->judge->why)
+    if (is_first && run->check->judge->options->why)
         explain(run, test);
     if (test->verdict.findings.count && run->softens) {
         if (!test->build.images)
@@ -237,7 +231,7 @@ static void check_build(object_run *run, pq_build build, bool is_first)
         for (size_t i = 0; i < images.count; i++)
             pq_image_field_set(&images.items[i], build.images[i].text);
     }
-    pq_request_from_manifest(arena, object, pq_str_of(run->check->judge->options->namespace),
+    pq_request_from_manifest(arena, object, run->check->judge->options->namespace,
                              &test.request);
     if (has_images)
         test.images = pq_images_of(arena, test.request.object);
@@ -278,8 +272,8 @@ static void keep_fault(const object_run *run, pq_file_finding fault)
 
     /* Reports and baselines end up in logs and in Git. */
     if (pq_str_is(fault.finding.kind, "Secret"))
-        fault.value = PQ_STR("");
-    else if (check->judge->options->output == PQ_OUTPUT_TEXT)
+        fault.finding.value = PQ_STR("");
+    else if (check->judge->options->report.output == PQ_OUTPUT_TEXT)
         pq_lines_excerpt(&check->lines, line, &fault.finding, kept);
     fault.ignored = pq_lines_ignore(&check->lines, line, &fault.finding);
     copy_texts(kept, &fault);

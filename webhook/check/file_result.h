@@ -11,7 +11,6 @@ typedef struct {
     size_t object;                /* its object's number in the file */
     bool repeats;                 /* it is the finding before it, as a later overlay earns it */
     bool ignored;                 /* by a comment */
-    pq_str value;                 /* the field's value as written, if that is a scalar */
     pq_str untagged;              /* the image as it is built, if a tag is all that it lacks */
     const char *downgrade_reason; /* why it was turned from a denial into a warning */
 } pq_file_finding;

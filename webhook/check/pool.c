@@ -3,7 +3,7 @@
 #include "base/cpus.h"
 #include "base/progress.h"
 
-#include <pthread.h>
+#include "base/thread.h"
 
 typedef struct {
     pq_pool *pool;
@@ -83,11 +83,10 @@ void pq_pool_run(pq_pool *pool, const pq_tree *tree, const char *label, pq_file_
     pool->next = tree->first;
     pool->taken = 0;
 
-    /* This thread takes the first seat, and does all the work if no other can be started. */
+    /* The calling thread is the first worker. */
     for (; started < pool->count && started < tree->count; started++)
-        if (pthread_create(&pool->threads_in_pool[started].thread, NULL, work_on_all,
-                           &pool->threads_in_pool[started]))
-            break;
+        pool->threads_in_pool[started].thread =
+            pq_thread_start("check", work_on_all, &pool->threads_in_pool[started]);
     for (size_t taken; (taken = work_on_next(&pool->threads_in_pool[0]));)
         pq_progress_show(&progress, label, taken, tree->count);
     for (size_t i = 1; i < started; i++)

@@ -5,14 +5,13 @@
 #define RENDER_IT "helm template CHART | pratique check -"
 
 typedef struct {
-    const pq_options *options;
+    const pq_check_options *options;
     pq_arena *scratch;
     pq_report *report;
     pq_report_totals totals;
     pq_table built;
-    pq_image_overrides all;       /* only the overrides */
-    pq_table asked, tagged;       /* images that they were applied to, and those that got a tag */
-    pq_baseline *known, *written; /* either may be NULL */
+    pq_image_overrides all; /* only the overrides */
+    pq_table asked, tagged; /* images that they were applied to, and those that got a tag */
     size_t chart_templates;
 } settlement;
 
@@ -46,10 +45,10 @@ static void report_skip(settlement *run, const pq_tree_file *file)
         text = pq_str_format(run->scratch, "%s (%s)", text.ptr, file->result->problem.message.ptr);
     }
     /* Without its kustomization a folder's images look unfinished, so the reader has to know. */
-    if (is_broken && (run->options->strict || file->skip == PQ_SKIP_TEMPLATE ||
+    if (is_broken && (run->options->report.strict || file->skip == PQ_SKIP_TEMPLATE ||
                       pq_name_is_kustomization(pq_name_base(file->name))))
         pq_report_diagnostic(run->report, &(pq_diagnostic){location, text, .is_warning = true});
-    else if (run->options->verbose || file->named)
+    else if (run->options->report.verbose || file->named)
         pq_report_note(run->report, location, text);
 }
 
@@ -68,7 +67,7 @@ static bool apply_image_overrides(settlement *run, pq_file_finding *fault)
     if (pq_table_get(&run->built, fault->untagged))
         return false;
     if (fault->finding.action == PQ_DENY &&
-        (gets_tag(run, fault->untagged) || gets_tag(run, fault->value))) {
+        (gets_tag(run, fault->untagged) || gets_tag(run, fault->finding.value))) {
         fault->finding.action = PQ_WARN;
         fault->downgrade_reason = "Flux or Argo CD gives this image a tag";
     }
@@ -91,22 +90,6 @@ static const pq_file_finding *max_action(settlement *run, const pq_file_result *
     return best;
 }
 
-static bool is_accepted(settlement *run, const pq_file_finding *fault)
-{
-    if (fault->ignored) {
-        run->totals.ignored++;
-        return true;
-    }
-    if (fault->finding.action == PQ_AUDIT)
-        return false;
-    if (run->written)
-        pq_baseline_record(run->written, fault);
-
-    bool is_old = run->known ? pq_baseline_take(run->known, fault) : run->written != NULL;
-    run->totals.baselined += is_old;
-    return is_old;
-}
-
 static pq_report_finding finding_of(pq_arena *arena, const pq_file_finding *fault)
 {
     pq_report_finding finding = fault->finding;
@@ -117,6 +100,7 @@ static pq_report_finding finding_of(pq_arena *arena, const pq_file_finding *faul
         pq_buf_format(&message, " (in overlay %s)", pq_str_quote(arena, finding.overlay));
     if (fault->downgrade_reason)
         pq_buf_format(&message, "; only a warning, as %s", fault->downgrade_reason);
+    finding.is_downgraded = fault->downgrade_reason != NULL;
     finding.message = pq_buf_text(&message);
     return finding;
 }
@@ -130,7 +114,9 @@ static void report_faults(settlement *run, const pq_file_result *result)
         while (at < result->faults.count && result->faults.items[at].object == object) {
             const pq_file_finding *fault = max_action(run, result, &at);
 
-            if (fault && !is_accepted(run, fault))
+            if (fault && fault->ignored)
+                run->totals.ignored++;
+            else if (fault)
                 PQ_PUSH(run->scratch, findings, finding_of(run->scratch, fault));
         }
         pq_report_add(run->report, findings.items, findings.count);
@@ -174,24 +160,6 @@ static void report_problems(const settlement *run, const pq_diag *diag)
         pq_report_diagnostic(run->report, &diag->diagnostics.items[i]);
 }
 
-static void close_baselines(const settlement *run)
-{
-    pq_diag diag = {.arena = run->scratch};
-
-    if (run->known && run->known->unused)
-        pq_report_note(run->report, (pq_location){run->known->path},
-                       pq_str_format(run->scratch,
-                                     "%zu of its entries matched no finding; "
-                                     "--write-baseline drops those that are fixed",
-                                     run->known->unused));
-    if (run->written && pq_baseline_write(run->written, &diag))
-        pq_report_note(run->report, (pq_location){run->written->path},
-                       pq_str_format(run->scratch, "wrote a baseline of %zu finding%s",
-                                     run->written->entries.count,
-                                     run->written->entries.count == 1 ? "" : "s"));
-    report_problems(run, &diag);
-}
-
 /* A clean report must not read as a clean bill for workloads that were never seen. */
 static pq_str helm_advice(const settlement *run, const pq_tally *tally)
 {
@@ -204,36 +172,29 @@ static pq_str helm_advice(const settlement *run, const pq_tally *tally)
                          run->chart_templates, tally->helm_releases);
 }
 
-int pq_check_report(const pq_options *options, const pq_policy_set *policies, const pq_tree *tree,
-                    pq_tally tally, pq_baseline *known)
+pq_report_status pq_check_report(const pq_check_options *options, pq_report *report,
+                                 const pq_tree *tree, pq_tally tally)
 {
-    pq_baseline written = {0};
     settlement run = {
         .options = options,
         .scratch = pq_arena_new(0),
-        .report = pq_report_begin(options, policies, stdout, stderr),
+        .report = report,
         .totals = {.objects = tally.objects, .excepted = tally.excepted, .files = tally.files},
         .built = {.arena = tree->arena},
         .asked = {.arena = tree->arena},
-        .tagged = {.arena = tree->arena},
-        .known = known};
+        .tagged = {.arena = tree->arena}};
 
-    if (options->write_baseline) {
-        written = pq_baseline_at(tree->arena, options->write_baseline);
-        run.written = &written;
-    }
     for (const pq_tree_file *file = tree->first; file; file = file->next)
         if (file->result)
             gather_image_overrides(&run, tree->arena, &file->result->image_overrides);
     report_problems(&run, &tree->diag);
-    for (size_t i = 0; options->verbose && i < tree->asides.count; i++)
+    for (size_t i = 0; options->report.verbose && i < tree->asides.count; i++)
         pq_report_note(run.report, tree->asides.items[i].location, tree->asides.items[i].message);
     for (const pq_tree_file *file = tree->first; file; file = file->next)
         report_file(&run, file);
-    close_baselines(&run);
     run.totals.advice = helm_advice(&run, &tally);
 
-    int status = pq_report_end(run.report, &run.totals);
+    pq_report_status status = pq_report_end(run.report, &run.totals);
     pq_arena_free(run.scratch);
     return status;
 }

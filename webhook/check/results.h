@@ -2,8 +2,7 @@
  * and what is said of skipped files. */
 #pragma once
 
-#include "check/baseline.h"
+#include "check/file_result.h"
 
-/* `known` is the baseline that was read, or NULL. Returns the exit status. */
-int pq_check_report(const pq_options *options, const pq_policy_set *policies, const pq_tree *tree,
-                    pq_tally tally, pq_baseline *known);
+pq_report_status pq_check_report(const pq_check_options *options, pq_report *report,
+                                 const pq_tree *tree, pq_tally tally);

@@ -128,7 +128,7 @@ static void read_outer_ignore_files(pq_tree *tree, const char *real)
                      parent, &tree->diag);
 }
 
-static void add_root(pq_tree *tree, const pq_options *options, pq_str path, const char *real)
+static void add_root(pq_tree *tree, const pq_check_options *options, pq_str path, const char *real)
 {
     pq_folder *root = PQ_NEW(tree->arena, pq_folder);
     pq_skip skip = PQ_NOT_SKIPPED;
@@ -148,7 +148,7 @@ static void add_root(pq_tree *tree, const pq_options *options, pq_str path, cons
     walk(tree, root, skip);
 }
 
-static void add_argument(pq_tree *tree, const pq_options *options, pq_str path)
+static void add_argument(pq_tree *tree, const pq_check_options *options, pq_str path)
 {
     bool is_folder = !pq_str_is(path, "-") && type_at(path.ptr, stat) == DT_DIR;
     const char *real = is_folder ? pq_name_real(tree->arena, path.ptr) : NULL;
@@ -199,7 +199,7 @@ static void index_files(pq_tree *tree)
     tree->is_indexed = true;
 }
 
-pq_tree *pq_tree_new(const pq_options *options)
+pq_tree *pq_tree_new(const pq_check_options *options)
 {
     pq_arena *arena = pq_arena_new(0);
     pq_tree *tree = PQ_NEW(arena, pq_tree);
@@ -211,9 +211,9 @@ pq_tree *pq_tree_new(const pq_options *options)
                       .working_folder = working_folder ? working_folder : "/",
                       .excludes = {.arena = arena},
                       .by_real_path = {.arena = arena}};
-    for (size_t i = 0; i < options->arguments.count; i++)
-        add_argument(tree, options, options->arguments.items[i]);
-    if (tree->has_links || options->arguments.count > 1)
+    for (size_t i = 0; i < options->paths.count; i++)
+        add_argument(tree, options, options->paths.items[i]);
+    if (tree->has_links || options->paths.count > 1)
         index_files(tree);
     return tree;
 }

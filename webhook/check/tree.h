@@ -3,7 +3,7 @@
 
 #include "base/table.h"
 #include "check/excludes.h"
-#include "cli/options.h"
+#include "check/options.h"
 
 typedef enum {
     PQ_NOT_SKIPPED,
@@ -56,7 +56,7 @@ typedef struct {
 } pq_tree;
 
 /* Walks the arguments. */
-pq_tree *pq_tree_new(const pq_options *options);
+pq_tree *pq_tree_new(const pq_check_options *options);
 void pq_tree_free(pq_tree *tree);
 
 const char *pq_tree_path(pq_arena *arena, const pq_tree_file *file);

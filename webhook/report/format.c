@@ -43,6 +43,14 @@ pq_str pq_format_location(pq_arena *arena, pq_location location)
     return pq_buf_text(&out);
 }
 
+pq_str pq_format_fix(pq_arena *arena, const pq_report_finding *finding)
+{
+    if (pq_str_is(finding->fix, "null"))
+        return PQ_STR("remove the field");
+    return finding->fix.len ? pq_str_format(arena, "set it to %.*s", PQ_FMT(finding->fix))
+                            : PQ_STR("");
+}
+
 pq_str pq_format_description(pq_arena *arena, const pq_report_finding *finding)
 {
     pq_buf out = {.arena = arena};
@@ -50,6 +58,7 @@ pq_str pq_format_description(pq_arena *arena, const pq_report_finding *finding)
     pq_buf_add(&out, pq_str_printable(arena, pq_format_subject(arena, finding)));
     add_part(&out, ": ", pq_str_printable(arena, finding->message));
     add_part(&out, "\nhint: ", pq_str_printable(arena, finding->hint));
+    add_part(&out, "\nfix: ", pq_str_printable(arena, pq_format_fix(arena, finding)));
     return pq_buf_text(&out);
 }
 
@@ -58,7 +67,7 @@ static void add_count(pq_buf *out, size_t count, const char *noun)
     pq_buf_format(out, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-static void add_aside(pq_buf *out, size_t count, const char *noun, const char *what)
+static void add_clause(pq_buf *out, size_t count, const char *noun, const char *what)
 {
     if (!count)
         return;
@@ -77,21 +86,22 @@ pq_str pq_format_summary(pq_arena *arena, const pq_report *report, const pq_repo
         add_count(&out, totals->files, "file");
     }
     pq_buf_format(&out, ": %zu denied, %zu warned", report->denied, report->warned);
-    add_aside(&out, totals->ignored, "finding", "ignored by comment");
-    add_aside(&out, totals->baselined, "finding", "in the baseline");
-    add_aside(&out, totals->excepted, "finding", "excepted by settings");
-    add_aside(&out, totals->skipped, "file", "skipped");
+    add_clause(&out, totals->fixed, "finding", "fixed");
+    add_clause(&out, totals->ignored, "finding", "ignored by comment");
+    add_clause(&out, report->baselined, "finding", "in the baseline");
+    add_clause(&out, totals->excepted, "finding", "excepted by settings");
+    add_clause(&out, totals->skipped, "file", "skipped");
     if (totals->broken)
         pq_buf_format(&out, ", %zu as broken", totals->broken);
     if (totals->skipped && !report->verbose)
         pq_buf_add_text(&out, " (--verbose says why)");
-    add_aside(&out, report->remarks[PQ_REMARK_ERROR], "error", "left the job unfinished");
+    add_clause(&out, report->messages[PQ_LEVEL_ERROR], "error", "left the job unfinished");
     return pq_buf_text(&out);
 }
 
-const char *pq_remark_level_name(const pq_remark *remark)
+const char *pq_level_name(const pq_report_message *message)
 {
     static const char *const names[] = {"note", "warning", "error"};
 
-    return names[remark->level];
+    return names[message->level];
 }

@@ -1,20 +1,20 @@
 /* What a report's formats implement, and what they share. */
 #pragma once
 
-#include "report/report.h"
+#include "report/baseline.h"
 
 /* Something other than a finding that the reader is told. */
 typedef struct {
-    enum { PQ_REMARK_NOTE, PQ_REMARK_WARNING, PQ_REMARK_ERROR } level;
+    enum { PQ_LEVEL_NOTE, PQ_LEVEL_WARNING, PQ_LEVEL_ERROR } level;
     pq_location location;
-    pq_str message;
-} pq_remark;
+    pq_str text;
+} pq_report_message;
 
 /* Each call appends to `out`, whose arena it may use too. Any may be NULL. */
 typedef struct {
     void (*begin)(pq_report *report, pq_buf *out);
     void (*finding)(pq_report *report, pq_buf *out, const pq_report_finding *finding);
-    void (*remark)(pq_report *report, pq_buf *out, const pq_remark *remark);
+    void (*message)(pq_report *report, pq_buf *out, const pq_report_message *message);
     void (*end)(pq_report *report, pq_buf *out, const pq_report_totals *totals);
 } pq_format;
 
@@ -26,13 +26,17 @@ struct pq_report {
     const pq_policy_set *policies;
     FILE *out, *errors;
     bool strict, verbose, coloured;
+    bool has_begun;
+    pq_baseline *known, *written; /* either may be NULL */
+    size_t baselined;
     pq_arena *arena, *scratch;
     pq_buf held, held_notes; /* what a format can write only at the end */
+    pq_table names;          /* for a format whose entries need different names */
 
-    /* These do not yet count the finding or remark that a format is being given. */
+    /* These do not yet count the finding or message that a format is being given. */
     size_t findings, denials, warnings;
     size_t denied, warned; /* objects, each under its strongest finding */
-    size_t remarks[PQ_REMARK_ERROR + 1];
+    size_t messages[PQ_LEVEL_ERROR + 1];
 };
 
 /* "POLICY/RULE", or as much of it as the finding has. */
@@ -44,10 +48,13 @@ pq_str pq_format_subject(pq_arena *arena, const pq_report_finding *finding);
 /* "FILE:LINE:COLUMN", likewise. */
 pq_str pq_format_location(pq_arena *arena, pq_location location);
 
-/* The subject, the message and the hint in one printable text. */
+/* The fix as an instruction, or nothing. */
+pq_str pq_format_fix(pq_arena *arena, const pq_report_finding *finding);
+
+/* The subject, the message, the hint and the fix in one printable text. */
 pq_str pq_format_description(pq_arena *arena, const pq_report_finding *finding);
 
 /* The summary as one sentence. */
 pq_str pq_format_summary(pq_arena *arena, const pq_report *report, const pq_report_totals *totals);
 
-const char *pq_remark_level_name(const pq_remark *remark); /* "note", "warning" or "error" */
+const char *pq_level_name(const pq_report_message *message); /* "note", "warning" or "error" */

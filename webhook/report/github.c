@@ -44,12 +44,12 @@ static void write_finding(pq_report *report, pq_buf *out, const pq_report_findin
 }
 
 /* A step may make only a few annotations, so notes stay in its log. */
-static void write_remark(pq_report *report, pq_buf *out, const pq_remark *remark)
+static void write_message(pq_report *report, pq_buf *out, const pq_report_message *message)
 {
     (void)report;
-    if (remark->level != PQ_REMARK_NOTE)
-        add_command(out, pq_remark_level_name(remark), remark->location, PQ_STR("pratique"),
-                    pq_str_printable(out->arena, remark->message));
+    if (message->level != PQ_LEVEL_NOTE)
+        add_command(out, pq_level_name(message), message->location, PQ_STR("pratique"),
+                    pq_str_printable(out->arena, message->text));
 }
 
 static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *totals)
@@ -60,4 +60,4 @@ static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *to
     pq_buf_add_byte(out, '\n');
 }
 
-const pq_format pq_format_github = {NULL, write_finding, write_remark, write_end};
+const pq_format pq_format_github = {NULL, write_finding, write_message, write_end};

@@ -35,21 +35,24 @@ static void write_finding(pq_report *report, pq_buf *out, const pq_report_findin
     add_member(out, "kind", finding->kind);
     add_member(out, "namespace", finding->namespace);
     add_member(out, "name", finding->name);
+    if (finding->fix.len) {
+        pq_buf_add_text(out, ", \"fix\": ");
+        pq_buf_add(out, finding->fix);
+    }
     add_location(out, finding->location);
     if (finding->overlay.len)
         add_member(out, "overlay", finding->overlay);
     pq_buf_add_byte(out, '}');
 }
 
-static void hold_remark(pq_report *report, pq_buf *out, const pq_remark *remark)
+static void hold_message(pq_report *report, pq_buf *out, const pq_report_message *message)
 {
-    pq_buf *held = remark->level == PQ_REMARK_NOTE ? &report->held_notes : &report->held;
+    pq_buf *held = message->level == PQ_LEVEL_NOTE ? &report->held_notes : &report->held;
 
     (void)out;
-    pq_buf_format(held, "%s\n  {\"level\": \"%s\"", held->len ? "," : "",
-                  pq_remark_level_name(remark));
-    add_member(held, "message", remark->message);
-    add_location(held, remark->location);
+    pq_buf_format(held, "%s\n  {\"level\": \"%s\"", held->len ? "," : "", pq_level_name(message));
+    add_member(held, "message", message->text);
+    add_location(held, message->location);
     pq_buf_add_byte(held, '}');
 }
 
@@ -64,11 +67,13 @@ static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *to
                   "\"files\": %zu, \"skipped\": %zu, \"broken\": %zu, \"ignored\": %zu, "
                   "\"baselined\": %zu, \"excepted\": %zu, \"errors\": %zu",
                   totals->objects, report->denied, report->warned, totals->files, totals->skipped,
-                  totals->broken, totals->ignored, totals->baselined, totals->excepted,
-                  report->remarks[PQ_REMARK_ERROR]);
+                  totals->broken, totals->ignored, report->baselined, totals->excepted,
+                  report->messages[PQ_LEVEL_ERROR]);
+    if (totals->fixed)
+        pq_buf_format(out, ", \"fixed\": %zu", totals->fixed);
     if (totals->advice.len)
         add_member(out, "advice", totals->advice);
     pq_buf_add_text(out, "}}\n");
 }
 
-const pq_format pq_format_json = {write_begin, write_finding, hold_remark, write_end};
+const pq_format pq_format_json = {write_begin, write_finding, hold_message, write_end};

@@ -1,4 +1,4 @@
-/* The report for test dashboards: JUnit XML, with a test case for each finding and problem. The
+/* The report for test dashboards: JUnit XML, with a test case for each finding and diagnostic. The
  * counts come first in that format, so the cases are held until the end. */
 #include "report/format.h"
 
@@ -35,13 +35,36 @@ typedef struct {
     pq_str message, details;
 } test_case;
 
-static void add_case(pq_buf *out, pq_arena *scratch, const test_case *test)
+/* GitLab shows only the first of the cases that share a group and a name, so later ones get a
+ * number. */
+static pq_str distinct_name(pq_report *report, const test_case *test)
 {
+    pq_buf key = {.arena = report->scratch};
+
+    pq_buf_add_json(&key, test->group);
+    pq_buf_add_json(&key, test->name);
+
+    void **slot = pq_table_slot(&report->names, pq_buf_text(&key));
+    if (!*slot)
+        *slot = PQ_NEW(report->arena, size_t);
+    size_t number = ++*(size_t *)*slot;
+    if (number == 1)
+        return test->name;
+
+    pq_buf name = {.arena = report->scratch};
+    pq_buf_add(&name, test->name);
+    pq_buf_format(&name, " (%zu)", number);
+    return pq_buf_text(&name);
+}
+
+static void add_case(pq_report *report, pq_buf *out, const test_case *test)
+{
+    pq_arena *scratch = report->scratch;
     const char *element = test->outcome ? test->outcome : "system-out";
 
     pq_buf_add_text(out, "    <testcase");
     add_attribute(out, scratch, "classname", test->group);
-    add_attribute(out, scratch, "name", test->name);
+    add_attribute(out, scratch, "name", distinct_name(report, test));
     if (test->location.file)
         add_attribute(out, scratch, "file", pq_str_of(test->location.file));
     if (test->location.line)
@@ -65,33 +88,33 @@ static void hold_finding(pq_report *report, pq_buf *out, const pq_report_finding
     pq_buf_add(&name, pq_format_subject(out->arena, finding));
     pq_buf_format(&details, "%s: ", pq_action_name(finding->action));
     pq_buf_add(&details, pq_format_description(out->arena, finding));
-    add_case(&report->held, out->arena,
+    add_case(report, &report->held,
              &(test_case){pq_format_rule(out->arena, finding), pq_buf_text(&name),
                           finding->location, fails ? "failure" : NULL, finding->message,
                           pq_buf_text(&details)});
 }
 
-static void hold_remark(pq_report *report, pq_buf *out, const pq_remark *remark)
+static void hold_message(pq_report *report, pq_buf *out, const pq_report_message *message)
 {
-    pq_str location = pq_format_location(out->arena, remark->location);
-    const char *outcome = remark->level == PQ_REMARK_ERROR ? "error"
+    pq_str location = pq_format_location(out->arena, message->location);
+    const char *outcome = message->level == PQ_LEVEL_ERROR ? "error"
                           : report->strict                 ? "failure"
                                                            : NULL;
 
-    if (remark->level != PQ_REMARK_NOTE)
-        add_case(&report->held, out->arena,
-                 &(test_case){PQ_STR("pratique"), location.len ? location : remark->message,
-                              remark->location, outcome, remark->message,
-                              pq_str_printable(out->arena, remark->message)});
+    if (message->level != PQ_LEVEL_NOTE)
+        add_case(report, &report->held,
+                 &(test_case){PQ_STR("pratique"), location.len ? location : message->text,
+                              message->location, outcome, message->text,
+                              pq_str_printable(out->arena, message->text)});
 }
 
 static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *totals)
 {
-    size_t errors = report->remarks[PQ_REMARK_ERROR], cautions = report->remarks[PQ_REMARK_WARNING];
-    size_t failures = report->denials + (report->strict ? report->warnings + cautions : 0);
+    size_t errors = report->messages[PQ_LEVEL_ERROR], warnings = report->messages[PQ_LEVEL_WARNING];
+    size_t failures = report->denials + (report->strict ? report->warnings + warnings : 0);
     pq_str counts =
         pq_str_format(out->arena, "name=\"pratique\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
-                      report->findings + errors + cautions + 1, failures, errors);
+                      report->findings + errors + warnings + 1, failures, errors);
     pq_str summary = pq_format_summary(out->arena, report, totals);
 
     if (totals->advice.len)
@@ -101,9 +124,8 @@ static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *to
                   counts.ptr, counts.ptr);
     pq_buf_add(out, pq_buf_text(&report->held));
     /* Dashboards take a suite with no case for a failed run. */
-    add_case(out, out->arena,
-             &(test_case){PQ_STR("pratique"), PQ_STR("summary"), .details = summary});
+    add_case(report, out, &(test_case){PQ_STR("pratique"), PQ_STR("summary"), .details = summary});
     pq_buf_add_text(out, "  </testsuite>\n</testsuites>\n");
 }
 
-const pq_format pq_format_junit = {NULL, hold_finding, hold_remark, write_end};
+const pq_format pq_format_junit = {NULL, hold_finding, hold_message, write_end};

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
-#include "cli/commands.h"
+#include "doc/json.h"
+#include "doc/path.h"
 #include "report/format.h"
 
 #include <stdlib.h>
@@ -18,15 +19,41 @@ static bool shows_colour(FILE *stream)
            !pq_str_is(pq_str_of(getenv("TERM")), "dumb");
 }
 
+/* Writes what a format produced, after the format's opening if this is the first output. */
 static void emit(pq_report *report, const pq_buf *out)
 {
+    pq_buf opening = {.arena = report->scratch};
+
+    if (!report->has_begun && report->format->begin)
+        report->format->begin(report, &opening);
+    report->has_begun = true;
+    if (opening.len)
+        fwrite(opening.ptr, 1, opening.len, report->out);
     if (out->len)
         fwrite(out->ptr, 1, out->len, report->out);
     pq_arena_reset(report->scratch);
 }
 
-pq_report *pq_report_begin(const pq_options *options, const pq_policy_set *policies, FILE *out,
-                           FILE *errors)
+static void free_report(pq_report *report)
+{
+    pq_arena_free(report->scratch);
+    pq_arena_free(report->arena);
+}
+
+static bool open_baselines(pq_report *report, const pq_report_options *options, pq_diag *diag)
+{
+    if (pq_str_is(pq_str_of(options->write_baseline), "-"))
+        return pq_diag_fail(diag, (pq_location){0},
+                            "--write-baseline needs a file, as the report takes standard output");
+    if (options->write_baseline)
+        report->written = pq_baseline_new(report->arena, options->write_baseline);
+    if (options->baseline)
+        report->known = pq_baseline_new(report->arena, options->baseline);
+    return !report->known || pq_baseline_read(report->known, diag);
+}
+
+pq_report *pq_report_begin(const pq_report_options *options, const pq_policy_set *policies,
+                           FILE *out, FILE *errors, pq_diag *diag)
 {
     pq_arena *arena = pq_arena_new(0);
     pq_report *report = PQ_NEW(arena, pq_report);
@@ -41,16 +68,29 @@ pq_report *pq_report_begin(const pq_options *options, const pq_policy_set *polic
                           .arena = arena,
                           .scratch = pq_arena_new(0),
                           .held = {.arena = arena},
-                          .held_notes = {.arena = arena}};
-    pq_buf text = {.arena = report->scratch};
-    if (report->format->begin)
-        report->format->begin(report, &text);
-    emit(report, &text);
-    return report;
+                          .held_notes = {.arena = arena},
+                          .names = {.arena = arena}};
+    if (open_baselines(report, options, diag))
+        return report;
+    free_report(report);
+    return NULL;
 }
 
-pq_report_finding pq_report_finding_of(const pq_finding *finding, const pq_request *request)
+static pq_str scalar_text(pq_arena *arena, const pq_value *node)
 {
+    if (pq_is(node, PQ_INT) || pq_is(node, PQ_DOUBLE) || pq_is(node, PQ_BOOL))
+        return pq_json_text(arena, node);
+    return pq_text(node);
+}
+
+pq_report_finding pq_report_finding_of(pq_arena *arena, const pq_finding *finding,
+                                       const pq_request *request)
+{
+    /* Reports and baselines end up in logs and in Git, so they hold no value of a Secret. */
+    const pq_value *root = pq_root_of(finding->node);
+    bool shows_value = !pq_str_is(request->kind, "Secret") &&
+                       (root == request->object || root == request->old_object);
+
     return (pq_report_finding){.action = finding->action,
                                .policy = finding->policy_name,
                                .rule = finding->rule_name,
@@ -59,7 +99,18 @@ pq_report_finding pq_report_finding_of(const pq_finding *finding, const pq_reque
                                .hint = finding->hint,
                                .kind = request->kind,
                                .namespace = request->namespace,
-                               .name = request->name};
+                               .name = request->name,
+                               .value = scalar_text(arena, shows_value ? finding->node : NULL)};
+}
+
+/* Records the finding in the baseline that is being written, and says whether to leave it out. */
+static bool is_baselined(pq_report *report, const pq_report_finding *finding)
+{
+    if (finding->action == PQ_AUDIT)
+        return false;
+    if (report->written)
+        pq_baseline_record(report->written, finding);
+    return report->known ? pq_baseline_take(report->known, finding) : report->written != NULL;
 }
 
 void pq_report_add(pq_report *report, const pq_report_finding *findings, size_t count)
@@ -69,6 +120,10 @@ void pq_report_add(pq_report *report, const pq_report_finding *findings, size_t 
     for (size_t i = 0; i < count; i++) {
         pq_buf text = {.arena = report->scratch};
 
+        if (is_baselined(report, &findings[i])) {
+            report->baselined++;
+            continue;
+        }
         report->format->finding(report, &text, &findings[i]);
         emit(report, &text);
         report->findings++;
@@ -81,56 +136,76 @@ void pq_report_add(pq_report *report, const pq_report_finding *findings, size_t 
         report->warned++;
 }
 
-static void add_remark(pq_report *report, const pq_remark *remark)
+static void add_message(pq_report *report, const pq_report_message *message)
 {
     pq_arena *arena = report->scratch;
-    pq_str location = pq_str_printable(arena, pq_format_location(arena, remark->location));
-    pq_str message = pq_str_printable(arena, remark->message);
+    pq_str location = pq_str_printable(arena, pq_format_location(arena, message->location));
     pq_buf text = {.arena = arena};
 
     /* Where both streams go to one log, this keeps them in order. */
     fflush(report->out);
     fprintf(report->errors, "%s: %s: %s\n", location.len ? location.ptr : "pratique",
-            pq_remark_level_name(remark), message.ptr);
-    if (report->format->remark)
-        report->format->remark(report, &text, remark);
-    report->remarks[remark->level]++;
+            pq_level_name(message), pq_str_printable(arena, message->text).ptr);
+    if (report->format->message)
+        report->format->message(report, &text, message);
+    report->messages[message->level]++;
     emit(report, &text);
 }
 
-void pq_report_diagnostic(pq_report *report, const pq_diagnostic *problem)
+void pq_report_diagnostic(pq_report *report, const pq_diagnostic *diagnostic)
 {
-    add_remark(report, &(pq_remark){problem->is_warning ? PQ_REMARK_WARNING : PQ_REMARK_ERROR,
-                                    problem->location, problem->message});
+    add_message(report,
+                &(pq_report_message){diagnostic->is_warning ? PQ_LEVEL_WARNING : PQ_LEVEL_ERROR,
+                                     diagnostic->location, diagnostic->message});
 }
 
 void pq_report_note(pq_report *report, pq_location location, pq_str text)
 {
-    add_remark(report, &(pq_remark){PQ_REMARK_NOTE, location, text});
+    add_message(report, &(pq_report_message){PQ_LEVEL_NOTE, location, text});
 }
 
-static int exit_status(const pq_report *report)
+static void close_baselines(pq_report *report)
 {
-    if (report->remarks[PQ_REMARK_ERROR])
-        return PQ_EXIT_TROUBLE;
+    pq_baseline *known = report->known, *written = report->written;
+    pq_diag diag = {.arena = report->arena};
+
+    if (known && known->unused)
+        pq_report_note(report, (pq_location){known->path},
+                       pq_str_format(diag.arena,
+                                     "%zu of its entries matched no finding; "
+                                     "--write-baseline drops those that are fixed",
+                                     known->unused));
+    if (written && pq_baseline_write(written, &diag))
+        pq_report_note(report, (pq_location){written->path},
+                       pq_str_format(diag.arena, "wrote a baseline of %zu finding%s",
+                                     written->entries.count,
+                                     written->entries.count == 1 ? "" : "s"));
+    for (size_t i = 0; i < diag.diagnostics.count; i++)
+        pq_report_diagnostic(report, &diag.diagnostics.items[i]);
+}
+
+static pq_report_status status_of(const pq_report *report)
+{
+    if (report->messages[PQ_LEVEL_ERROR])
+        return PQ_REPORT_INCOMPLETE;
     if (report->denials ||
-        (report->strict && (report->warnings || report->remarks[PQ_REMARK_WARNING])))
-        return PQ_EXIT_FINDINGS;
-    return PQ_EXIT_CLEAN;
+        (report->strict && (report->warnings || report->messages[PQ_LEVEL_WARNING])))
+        return PQ_REPORT_FAILED;
+    return PQ_REPORT_PASSED;
 }
 
-int pq_report_end(pq_report *report, const pq_report_totals *totals)
+pq_report_status pq_report_end(pq_report *report, const pq_report_totals *totals)
 {
-    if (!totals->objects && !report->remarks[PQ_REMARK_ERROR])
-        add_remark(report, &(pq_remark){.level = PQ_REMARK_ERROR,
-                                        .message = PQ_STR("found no object to judge")});
+    close_baselines(report);
+    if (!totals->objects && !report->messages[PQ_LEVEL_ERROR])
+        add_message(report, &(pq_report_message){.level = PQ_LEVEL_ERROR,
+                                                 .text = PQ_STR("found no object to judge")});
 
     pq_buf text = {.arena = report->scratch};
     report->format->end(report, &text, totals);
     emit(report, &text);
 
-    int status = exit_status(report);
-    pq_arena_free(report->scratch);
-    pq_arena_free(report->arena);
+    pq_report_status status = status_of(report);
+    free_report(report);
     return status;
 }

@@ -16,7 +16,7 @@ static bool holds_placeholder(pq_str text)
 
 /* In a message, {0} is a placeholder and [a](b) a link. Viewers undo the escapes only where they
  * look for those, so a text that holds neither stays as it is. */
-static void add_message(pq_buf *out, const char *key, pq_str text)
+static void add_text(pq_buf *out, const char *key, pq_str text)
 {
     bool has_link = pq_str_find(text, PQ_STR("](")) != PQ_NOT_FOUND;
     bool has_placeholder = holds_placeholder(text);
@@ -36,17 +36,56 @@ static void add_message(pq_buf *out, const char *key, pq_str text)
     pq_buf_add_byte(out, '}');
 }
 
+static void add_artifact(pq_buf *out, pq_str path)
+{
+    pq_buf_format(out, "\"artifactLocation\": {\"uri\": \"%s",
+                  pq_str_has_prefix(path, PQ_STR("/")) ? "file://" : "");
+    for (size_t i = 0; i < path.len; i++) {
+        unsigned char byte = (unsigned char)path.ptr[i];
+
+        pq_buf_format(out, isalnum(byte) || (byte && strchr("/-._~", byte)) ? "%c" : "%%%02X",
+                      byte);
+    }
+    pq_buf_add_text(out, "\"}");
+}
+
 static void add_physical_location(pq_buf *out, pq_location location)
 {
-    pq_buf_format(out, "\"physicalLocation\": {\"artifactLocation\": {\"uri\": \"%s",
-                  location.file[0] == '/' ? "file://" : "");
-    for (const unsigned char *at = (const unsigned char *)location.file; *at; at++)
-        pq_buf_format(out, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
-    pq_buf_add_text(out, "\"}");
+    pq_buf_add_text(out, "\"physicalLocation\": {");
+    add_artifact(out, pq_str_of(location.file));
     if (location.line)
         pq_buf_format(out, ", \"region\": {\"startLine\": %u, \"startColumn\": %u}", location.line,
                       location.column ? location.column : 1);
     pq_buf_add_byte(out, '}');
+}
+
+/* Code scanning rejects a result that names no file, so a stored object is given a path. */
+static pq_location location_of(pq_arena *arena, const pq_report_finding *finding)
+{
+    if (finding->location.file)
+        return finding->location;
+    return (pq_location){pq_str_format(arena, "cluster/%.*s%s%.*s/%.*s", PQ_FMT(finding->namespace),
+                                       finding->namespace.len ? "/" : "", PQ_FMT(finding->kind),
+                                       PQ_FMT(finding->name))
+                             .ptr,
+                         1, 1};
+}
+
+static void add_fix(pq_buf *out, const pq_report_finding *finding)
+{
+    const pq_report_edit *edit = &finding->edit;
+
+    pq_buf_add_text(out, ", \"fixes\": [{\"artifactChanges\": [{");
+    add_artifact(out, pq_str_of(edit->from.file));
+    pq_buf_format(
+        out,
+        ", \"replacements\": [{\"deletedRegion\": {\"startLine\": %u, \"startColumn\": %u, "
+        "\"endLine\": %u, \"endColumn\": %u}, \"insertedContent\": {\"text\": ",
+        edit->from.line, edit->from.column, edit->to.line, edit->to.column);
+    pq_buf_add_json(out, edit->text);
+    pq_buf_add_text(out, "}}]}]");
+    add_text(out, "description", pq_format_fix(out->arena, finding));
+    pq_buf_add_text(out, "}]");
 }
 
 static void add_rule(pq_buf *out, const pq_policy *policy, const pq_rule *rule)
@@ -57,11 +96,11 @@ static void add_rule(pq_buf *out, const pq_policy *policy, const pq_rule *rule)
 
     pq_buf_add_text(out, "\n  {\"id\": ");
     pq_buf_add_json(out, id);
-    add_message(out, "shortDescription", summary.len ? pq_str_trim(summary) : id);
+    add_text(out, "shortDescription", summary.len ? pq_str_trim(summary) : id);
     if (policy->description.len)
-        add_message(out, "fullDescription", pq_str_trim(policy->description));
+        add_text(out, "fullDescription", pq_str_trim(policy->description));
     if (rule->hint.len)
-        add_message(out, "help", rule->hint);
+        add_text(out, "help", rule->hint);
     pq_buf_add_byte(out, '}');
 }
 
@@ -92,27 +131,27 @@ static void write_finding(pq_report *report, pq_buf *out, const pq_report_findin
     pq_buf_format(out, "%s\n  {\"level\": \"%s\", \"ruleId\": ", report->findings ? "," : "",
                   level);
     pq_buf_add_json(out, pq_format_rule(out->arena, finding));
-    add_message(out, "message", pq_format_description(out->arena, finding));
+    add_text(out, "message", pq_format_description(out->arena, finding));
     pq_buf_add_text(out, ", \"locations\": [{");
-    if (finding->location.file) {
-        add_physical_location(out, finding->location);
-        pq_buf_add_text(out, ", ");
-    }
-    pq_buf_add_text(out, "\"logicalLocations\": [{\"fullyQualifiedName\": ");
+    add_physical_location(out, location_of(out->arena, finding));
+    pq_buf_add_text(out, ", \"logicalLocations\": [{\"fullyQualifiedName\": ");
     pq_buf_add_json(out, pq_format_subject(out->arena, finding));
-    pq_buf_add_text(out, "}]}]}");
+    pq_buf_add_text(out, "}]}]");
+    if (finding->edit.from.line)
+        add_fix(out, finding);
+    pq_buf_add_byte(out, '}');
 }
 
-static void hold_remark(pq_report *report, pq_buf *out, const pq_remark *remark)
+static void hold_message(pq_report *report, pq_buf *out, const pq_report_message *message)
 {
     pq_buf entry = {.arena = out->arena};
 
     pq_buf_format(&entry, "%s\n  {\"level\": \"%s\"", report->held.len ? "," : "",
-                  pq_remark_level_name(remark));
-    add_message(&entry, "message", pq_str_printable(out->arena, remark->message));
-    if (remark->location.file) {
+                  pq_level_name(message));
+    add_text(&entry, "message", pq_str_printable(out->arena, message->text));
+    if (message->location.file) {
         pq_buf_add_text(&entry, ", \"locations\": [{");
-        add_physical_location(&entry, remark->location);
+        add_physical_location(&entry, message->location);
         pq_buf_add_text(&entry, "}]");
     }
     pq_buf_add_byte(&entry, '}');
@@ -122,15 +161,15 @@ static void hold_remark(pq_report *report, pq_buf *out, const pq_remark *remark)
 static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *totals)
 {
     if (totals->advice.len)
-        hold_remark(report, out, &(pq_remark){.message = totals->advice});
-    hold_remark(report, out,
-                &(pq_remark){.message = pq_format_summary(out->arena, report, totals)});
+        hold_message(report, out, &(pq_report_message){.text = totals->advice});
+    hold_message(report, out,
+                 &(pq_report_message){.text = pq_format_summary(out->arena, report, totals)});
     pq_buf_format(out,
                   "],\n \"invocations\": [{\"executionSuccessful\": %s, "
                   "\"toolExecutionNotifications\": [",
-                  report->remarks[PQ_REMARK_ERROR] ? "false" : "true");
+                  report->messages[PQ_LEVEL_ERROR] ? "false" : "true");
     pq_buf_add(out, pq_buf_text(&report->held));
     pq_buf_add_text(out, "]}]}]}\n");
 }
 
-const pq_format pq_format_sarif = {write_begin, write_finding, hold_remark, write_end};
+const pq_format pq_format_sarif = {write_begin, write_finding, hold_message, write_end};

@@ -50,6 +50,15 @@ static void add_excerpt(const pq_report *report, pq_buf *out, const pq_report_fi
     pq_buf_add_byte(out, '\n');
 }
 
+static void add_detail(const pq_report *report, pq_buf *out, pq_str label, pq_str text)
+{
+    if (!text.len)
+        return;
+    add_styled(report, out, FAINT, label);
+    add_plain(out, text);
+    pq_buf_add_byte(out, '\n');
+}
+
 static void write_finding(pq_report *report, pq_buf *out, const pq_report_finding *finding)
 {
     pq_str location = pq_format_location(out->arena, finding->location);
@@ -66,22 +75,16 @@ static void write_finding(pq_report *report, pq_buf *out, const pq_report_findin
     pq_buf_add_byte(out, '\n');
     if (finding->excerpt.len)
         add_excerpt(report, out, finding);
-    if (location.len) {
-        add_styled(report, out, FAINT, PQ_STR("   in: "));
-        add_plain(out, subject);
-        pq_buf_add_byte(out, '\n');
-    }
-    if (finding->hint.len) {
-        add_styled(report, out, FAINT, PQ_STR(" hint: "));
-        add_plain(out, finding->hint);
-        pq_buf_add_byte(out, '\n');
-    }
+    if (location.len)
+        add_detail(report, out, PQ_STR("   in: "), subject);
+    add_detail(report, out, PQ_STR(" hint: "), finding->hint);
+    add_detail(report, out, PQ_STR("  fix: "), pq_format_fix(out->arena, finding));
     pq_buf_add_byte(out, '\n');
 }
 
 static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *totals)
 {
-    const char *style = report->denials || report->remarks[PQ_REMARK_ERROR] ? RED
+    const char *style = report->denials || report->messages[PQ_LEVEL_ERROR] ? RED
                         : report->warnings                                  ? YELLOW
                                                                             : GREEN;
 

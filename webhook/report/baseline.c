@@ -1,4 +1,4 @@
-#include "check/baseline.h"
+#include "report/baseline.h"
 
 #include "base/file_names.h"
 #include "doc/documents.h"
@@ -13,10 +13,13 @@ enum { VERSION = 1 };
 static const char *const keys[] = {"file",   "kind", "namespace", "name",
                                    "policy", "rule", "field",     "value"};
 
-pq_baseline pq_baseline_at(pq_arena *arena, const char *path)
+pq_baseline *pq_baseline_new(pq_arena *arena, const char *path)
 {
-    return (pq_baseline){
+    pq_baseline *baseline = PQ_NEW(arena, pq_baseline);
+
+    *baseline = (pq_baseline){
         arena, path, pq_name_real(arena, pq_name_folder(arena, path)), {.arena = arena}};
+    return baseline;
 }
 
 static pq_str entry_text(pq_arena *arena, const pq_str values[PQ_COUNT(keys)], bool downgraded)
@@ -44,6 +47,9 @@ static pq_str without_indexes(pq_arena *arena, pq_str field)
 /* The same name whichever folder the command runs in, and wherever the repository is cloned. */
 static pq_str file_name(const pq_baseline *baseline, const char *path)
 {
+    if (!path)
+        return PQ_STR("");
+
     pq_arena *arena = baseline->arena;
     const char *folder = pq_name_real(arena, pq_name_folder(arena, path)), *below = NULL;
 
@@ -53,14 +59,13 @@ static pq_str file_name(const pq_baseline *baseline, const char *path)
     return pq_str_of(below ? below : path);
 }
 
-static pq_str entry_of(const pq_baseline *baseline, const pq_file_finding *fault, bool downgraded)
+static pq_str entry_of(const pq_baseline *baseline, const pq_report_finding *finding,
+                       bool downgraded)
 {
-    const pq_report_finding *finding = &fault->finding;
-
     return entry_text(baseline->arena,
                       (pq_str[]){file_name(baseline, finding->location.file), finding->kind,
                                  finding->namespace, finding->name, finding->policy, finding->rule,
-                                 without_indexes(baseline->arena, finding->field), fault->value},
+                                 without_indexes(baseline->arena, finding->field), finding->value},
                       downgraded);
 }
 
@@ -111,16 +116,17 @@ static bool take(pq_baseline *baseline, pq_str entry)
     return true;
 }
 
-/* An image that loses the tag which Flux gave it is a new fault, though it was a warning before. */
-bool pq_baseline_take(pq_baseline *baseline, const pq_file_finding *fault)
+/* An image that loses the tag which Flux gave it is a new finding, though it was a warning before.
+ */
+bool pq_baseline_take(pq_baseline *baseline, const pq_report_finding *finding)
 {
-    return (fault->downgrade_reason && take(baseline, entry_of(baseline, fault, true))) ||
-           take(baseline, entry_of(baseline, fault, false));
+    return (finding->is_downgraded && take(baseline, entry_of(baseline, finding, true))) ||
+           take(baseline, entry_of(baseline, finding, false));
 }
 
-void pq_baseline_record(pq_baseline *baseline, const pq_file_finding *fault)
+void pq_baseline_record(pq_baseline *baseline, const pq_report_finding *finding)
 {
-    pq_str entry = entry_of(baseline, fault, fault->downgrade_reason != NULL);
+    pq_str entry = entry_of(baseline, finding, finding->is_downgraded);
 
     PQ_PUSH(baseline->arena, baseline->entries, entry);
 }
