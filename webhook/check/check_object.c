@@ -138,7 +138,7 @@ static void copy_texts(pq_arena *arena, pq_file_finding *fault)
 {
     pq_report_finding *finding = &fault->finding;
     pq_str *texts[] = {&finding->field,       &finding->message,   &finding->hint,
-                       &finding->kind,        &finding->namespace, &finding->name,
+                       &finding->kind,        &finding->namespace, &finding->name, &finding->fix,
                        &fault->finding.value, &fault->untagged};
 
     for (size_t i = 0; i < PQ_COUNT(texts); i++)

@@ -5,7 +5,6 @@
 #include "doc/path.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 
 enum { VERSION = 1 };
@@ -139,21 +138,14 @@ static int by_text(const void *a, const void *b)
 bool pq_baseline_write(pq_baseline *baseline, pq_diag *diag)
 {
     pq_strs *entries = &baseline->entries;
-    FILE *out = fopen(baseline->path, "we");
+    pq_buf out = {.arena = baseline->arena};
 
     /* Sorted, and one to a line, so that a change to it reads well in a diff. */
     if (entries->count)
         qsort(entries->items, entries->count, sizeof *entries->items, by_text);
-    if (out) {
-        fprintf(out, "{\"version\": %d, \"findings\": [", VERSION);
-        for (size_t i = 0; i < entries->count; i++)
-            fprintf(out, "%s\n  %s", i ? "," : "", entries->items[i].ptr);
-        fputs("\n]}\n", out);
-
-        bool failed = ferror(out);
-        if (fclose(out) == 0 && !failed)
-            return true;
-    }
-    return pq_diag_fail(diag, (pq_location){baseline->path}, "cannot write it: %s",
-                        strerror(errno));
+    pq_buf_format(&out, "{\"version\": %d, \"findings\": [", VERSION);
+    for (size_t i = 0; i < entries->count; i++)
+        pq_buf_format(&out, "%s\n  %s", i ? "," : "", entries->items[i].ptr);
+    pq_buf_add_text(&out, "\n]}\n");
+    return pq_file_replace(baseline->path, pq_buf_text(&out), diag);
 }

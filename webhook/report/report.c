@@ -88,8 +88,8 @@ pq_report_finding pq_report_finding_of(pq_arena *arena, const pq_finding *findin
 {
     /* Reports and baselines end up in logs and in Git, so they hold no value of a Secret. */
     const pq_value *root = pq_root_of(finding->node);
-    bool shows_value = !pq_str_is(request->kind, "Secret") &&
-                       (root == request->object || root == request->old_object);
+    bool is_secret = pq_str_is(request->kind, "Secret");
+    bool shows_value = !is_secret && (root == request->object || root == request->old_object);
 
     return (pq_report_finding){.action = finding->action,
                                .policy = finding->policy_name,
@@ -100,7 +100,8 @@ pq_report_finding pq_report_finding_of(pq_arena *arena, const pq_finding *findin
                                .kind = request->kind,
                                .namespace = request->namespace,
                                .name = request->name,
-                               .value = scalar_text(arena, shows_value ? finding->node : NULL)};
+                               .value = scalar_text(arena, shows_value ? finding->node : NULL),
+.fix = finding->fix && !is_secret ? pq_json_text(arena, finding->fix) : PQ_STR("")};
 }
 
 /* Records the finding in the baseline that is being written, and says whether to leave it out. */
