@@ -48,7 +48,7 @@ static void judge(audit *run, const pq_value *object)
         const pq_finding *finding = &verdict.findings.items[i];
         if (finding->policy && !run->target->is_for[finding->policy - set->policies.items])
             continue;
-        shown[count] = pq_report_finding_of(finding, &request);
+        shown[count] = pq_report_finding_of(run->scratch, finding, &request);
         if (pq_may_quote_a_secret(set, &request, finding->policy))
             withhold_content(&shown[count], finding);
         count++;
@@ -92,7 +92,9 @@ static int judge_cluster(const pq_options *options, const pq_online *online,
     audit run = {
         .snapshot = snapshot,
         .context = {.now = time(NULL), .resolver = online->resolver, .applies_unbound = true},
-        .report = pq_report_begin(options, snapshot->policies, stdout, stderr),
+        .report = pq_report_begin(
+            &(pq_report_options){options->output, options->strict, options->verbose},
+            snapshot->policies, stdout, stderr, diag),
         .progress = pq_progress_begin(stderr),
         .request_arena = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT),
         .scratch = pq_arena_new(0),
@@ -113,7 +115,7 @@ static int judge_cluster(const pq_options *options, const pq_online *online,
     pq_progress_clear(&run.progress);
     pq_arena_free(run.scratch);
     pq_arena_free(run.request_arena);
-    return pq_report_end(run.report, &run.totals);
+    return (int)pq_report_end(run.report, &run.totals);
 }
 
 int pq_command_audit(const pq_options *options)

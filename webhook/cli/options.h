@@ -2,14 +2,7 @@
 #pragma once
 
 #include "base/str.h"
-
-typedef enum {
-    PQ_OUTPUT_TEXT,
-    PQ_OUTPUT_JSON,
-    PQ_OUTPUT_SARIF,
-    PQ_OUTPUT_JUNIT,
-    PQ_OUTPUT_GITHUB,
-} pq_output;
+#include "report/output.h"
 
 typedef struct {
     pq_strs arguments;
