@@ -2,11 +2,23 @@
  */
 #pragma once
 
+#include "base/intern.h"
+#include "base/table.h"
 #include "doc/value.h"
 
 typedef struct cel_program cel_program;
 typedef struct cel_overload cel_overload;
 typedef struct cel_run cel_run;
+
+/* What programs that are compiled together share: equal subtrees, constants and patterns. */
+typedef struct {
+    pq_interner shared;
+    pq_table computed; /* the results of folding, by their inputs */
+    pq_arena *compiling;
+} cel_pool;
+
+/* The programs live in `arena`. `scratch` is needed only until the last is compiled. */
+cel_pool cel_pool_new(pq_arena *arena, pq_arena *scratch);
 
 /* What an expression may name. */
 typedef struct {
@@ -21,6 +33,7 @@ typedef struct {
     /* Refuse what a ValidatingAdmissionPolicy may not hold, such as cel.bind, sort() and mixed list
      * literals, and keep to the API server's cost limit. Otherwise they are offered. */
     bool kubernetes_only;
+    cel_pool *pool; /* or NULL; its arena must be the one that cel_compile is given */
 } cel_scope;
 
 typedef struct {
@@ -28,7 +41,7 @@ typedef struct {
     pq_str message;
 } cel_compile_error;
 
-/* The program lives in the arena and borrows nothing from `source` or `scope`. NULL on a mistake.
+/* The program lives in the arena and borrows nothing from `source` or `scope`. NULL on an error.
  */
 const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *scope,
                                cel_compile_error *error);
@@ -36,7 +49,7 @@ const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *
 /* Whether the program names that slot's variable anywhere. */
 bool cel_reads_slot(const cel_program *program, size_t slot);
 
-/* Whether the program's type allows a result of that kind. True when it is only known at run time.
+/* Whether the program's type allows a result of that type. True when it is only known at run time.
  */
 bool cel_may_yield(const cel_program *program, pq_type kind);
 

@@ -1,4 +1,4 @@
-/* Static types. Variables are dyn, so this finds mistakes among literals and functions' results.
+/* Static types. Variables are dyn, so this finds errors among literals and functions' results.
  * It never knows more than the API server's checker, and so refuses nothing that the server takes.
  * Mixing types in a literal, a comparison or a condition is refused only for Kubernetes' policies.
  */
@@ -44,7 +44,7 @@ static bool is(const cel_type *type, pq_type kind)
     return type && type->kind == kind;
 }
 
-/* The kinds that a value of this type may be passed for. */
+/* The types that a value of this type may be passed for. */
 static unsigned kinds_of(const cel_type *type)
 {
     if (is(type, PQ_NULL))
@@ -224,7 +224,7 @@ static bool check_format(checker *c, const cel_node *call)
         return true;
     size_t clauses = cel_printf_clause_count(text->value->string);
     return clauses == list->count ||
-           cel_compile_fail(c->compiler, list->offset, "the format takes %zu value%s, not %zu",
+           cel_compile_fail(c->compiler, list->offset, "the format takes %zu value%s, not %u",
                             clauses, clauses == 1 ? "" : "s", list->count);
 }
 

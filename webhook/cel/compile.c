@@ -19,7 +19,7 @@ cel_node *cel_node_new(pq_arena *arena, cel_op op, size_t offset, cel_node *cons
                        size_t count)
 {
     cel_node *node = PQ_NEW(arena, cel_node);
-    *node = (cel_node){.op = op, .offset = (uint32_t)offset, .count = count, .height = 1};
+    *node = (cel_node){.op = op, .offset = (uint32_t)offset, .count = (uint32_t)count, .height = 1};
     if (count > 0)
         node->args = PQ_NEW_ARRAY(arena, cel_node *, count);
     for (size_t i = 0; i < count; i++) {
@@ -40,24 +40,37 @@ static bool check_source(cel_compiler *compiler, pq_str source)
     return true;
 }
 
+static void compile(void *context)
+{
+    cel_compiler *compiler = context;
+    cel_program *program = compiler->program;
+
+    if (!check_source(compiler, compiler->source))
+        return;
+    compiler->source = pq_str_copy(compiler->arena, compiler->source);
+    cel_node *root = cel_parse(compiler);
+    if (!root || !cel_resolve(compiler, root) || !cel_check(compiler, root) || !cel_fold(compiler, root))
+        return;
+    if (compiler->scope->kubernetes_only)
+        cel_set_cost(root);
+    program->max_cost = compiler->scope->kubernetes_only ? CEL_COST_LIMIT : UINT64_MAX;
+    program->result_types = root->type ? CEL_TYPE_BIT(root->type->kind) : ~0U;
+    program->root = cel_share(compiler->pool, root);
+}
+
 const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *scope,
                                cel_compile_error *error)
 {
-    cel_compiler compiler = {.arena = arena, .scope = scope, .error = error};
-    if (!check_source(&compiler, source))
-        return NULL;
-    compiler.source = pq_str_copy(arena, source);
-    compiler.program = PQ_NEW(arena, cel_program);
+    cel_pool own = scope->pool ? (cel_pool){0} : cel_pool_new(arena, arena);
+    cel_pool *pool = scope->pool ? scope->pool : &own;
+    cel_compiler compiler = {pool, pool->compiling, source, scope, PQ_NEW(arena, cel_program), .error = error};
 
-    cel_node *root = cel_parse(&compiler);
-    if (!root || !cel_resolve(&compiler, root) || !cel_check(&compiler, root) ||
-        !cel_fold(&compiler, root))
-        return NULL;
-    compiler.program->root = root;
-    compiler.program->max_cost = scope->kubernetes_only ? CEL_COST_LIMIT : UINT64_MAX;
-    if (scope->kubernetes_only)
-        cel_set_cost(root);
-    return compiler.program;
+    if (!pq_arena_guard(pool->compiling, compile, &compiler))
+        pq_arena_exhausted(arena);
+    if (compiler.failed)
+        error->message = pq_str_copy(arena, error->message);
+    pq_arena_reset(pool->compiling);
+    return compiler.program->root ? compiler.program : NULL;
 }
 
 bool cel_reads_slot(const cel_program *program, size_t slot)
@@ -71,5 +84,5 @@ bool cel_reads_slot(const cel_program *program, size_t slot)
 
 bool cel_may_yield(const cel_program *program, pq_type kind)
 {
-    return !program->root->type || program->root->type->kind == kind;
+    return program->result_types & CEL_TYPE_BIT(kind);
 }

@@ -1,11 +1,11 @@
-/* Prices a tree in the API server's units, so that what is too dear there fails here too.
- * Where the server's charge is not known, the lower one is taken: nothing may fail only here. */
+/* Counts cost as the API server does, so that its cost limit gives the same verdict here. Where its
+ * cost is not known, the lower figure is taken, so that no expression fails only here. */
 #include "cel/tree.h"
 
 #include <stdio.h>
 
-#define LIST_UNITS 10
-#define MAP_UNITS 30
+#define LIST_COST 10
+#define MAP_COST 30
 #define CHEAPEST_FORMAT 8
 
 /* Eight ASCII bytes at a time, as nearly every string that a policy reads is counted. */
@@ -161,7 +161,7 @@ static cel_meter *meter_of(const cel_node *call)
     return NULL;
 }
 
-static void price_call(cel_node *call)
+static void set_call_cost(cel_node *call)
 {
     /* A constant list is made into a set, which is searched for nothing. */
     if (pq_str_is(call->name, "in") && pq_is(call->args[1]->value, PQ_LIST))
@@ -195,7 +195,7 @@ static void take_over_locals(cel_node *node)
 }
 
 /* A macro stands for a loop over a result, whose own steps fall to the body. */
-static void price_loop(cel_node *loop)
+static void set_loop_cost(cel_node *loop)
 {
     cel_node *body = loop->args[1];
     loop->cost = 1 + (loop->op == CEL_OP_EXISTS_ONE);
@@ -204,7 +204,7 @@ static void price_loop(cel_node *loop)
     else if (loop->op == CEL_OP_EXISTS)
         body->cost += 4;
     else if (loop->op == CEL_OP_TO_LIST)
-        body->cost += 2 + (body->op == CEL_OP_CONSTANT ? 0 : LIST_UNITS);
+        body->cost += 2 + (body->op == CEL_OP_CONSTANT ? 0 : LIST_COST);
     else if (loop->op == CEL_OP_MERGE_MAPS)
         body->cost += 2;
 }
@@ -241,7 +241,7 @@ void cel_set_cost(cel_node *node)
             waive_start(node->args[0]);
         break;
     case CEL_OP_CALL:
-        price_call(node);
+        set_call_cost(node);
         take_over_locals(node);
         break;
     case CEL_OP_EQUAL:
@@ -251,11 +251,11 @@ void cel_set_cost(cel_node *node)
         break;
     case CEL_OP_LIST:
     case CEL_OP_MAP:
-        node->cost = node->op == CEL_OP_LIST ? LIST_UNITS : MAP_UNITS;
+        node->cost = node->op == CEL_OP_LIST ? LIST_COST : MAP_COST;
         take_over_locals(node);
         break;
     default:
         if (node->op >= CEL_OP_ALL)
-            price_loop(node);
+            set_loop_cost(node);
     }
 }

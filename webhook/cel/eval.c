@@ -64,7 +64,7 @@ static inline bool accepts(const cel_overload *overload, const pq_value *const a
            args[0]->opaque.type == overload->opaque;
 }
 
-static inline bool can_afford(cel_frame *frame, const cel_node *node, const pq_value *const args[])
+static inline bool is_within_cost(cel_frame *frame, const cel_node *node, const pq_value *const args[])
 {
     if (!node->meter)
         return true;
@@ -86,7 +86,7 @@ static const pq_value *call(cel_frame *frame, const cel_node *node)
         return cel_over_budget(frame->run);
     for (const cel_overload *const *overload = node->overloads; *overload; overload++) {
         if (accepts(*overload, args, node->count))
-            return can_afford(frame, node, args) ? (*overload)->call(frame->run, args)
+            return is_within_cost(frame, node, args) ? (*overload)->call(frame->run, args)
                                                  : &cel_cost_exceeded;
     }
     return no_overload(frame->run, node, args);
@@ -106,7 +106,7 @@ static const pq_value *equality(cel_frame *frame, const cel_node *node)
     if (left->type == PQ_OPAQUE && wanted && right->type != PQ_NULL &&
         !(right->type == PQ_OPAQUE && right->opaque.type == left->opaque.type))
         return no_overload(frame->run, node, sides);
-    if (!can_afford(frame, node, sides))
+    if (!is_within_cost(frame, node, sides))
         return &cel_cost_exceeded;
     bool equal = pq_equal_within(left, right, &frame->run->budget);
     return frame->run->budget < 0 ? cel_over_budget(frame->run) : pq_bool(equal == wanted);
@@ -116,7 +116,7 @@ static const pq_value *logic(cel_frame *frame, const cel_node *node, bool decisi
 {
     const pq_value *result = NULL;
     for (size_t i = 0; i < node->count; i++) {
-        if (cel_settles(frame->run, cel_eval_node(frame, node->args[i]), decisive, &result))
+        if (cel_short_circuits(frame->run, cel_eval_node(frame, node->args[i]), decisive, &result))
             break;
     }
     return result ? result : pq_bool(!decisive);

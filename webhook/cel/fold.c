@@ -51,12 +51,31 @@ static bool may_fail_later(folder *f, const cel_node *node, const pq_value *erro
     return cel_compile_fail(f->compiler, node->args[0]->offset, "%.*s", PQ_FMT(error->string));
 }
 
+/* Where the pool keeps the result for these inputs. Constants are shared, so their addresses stand
+ * for their values. */
+static const pq_value **result_slot(folder *f, const cel_node *node, bool is_prepared)
+{
+    pq_buf key = {.arena = f->compiler->arena};
+    const void *parts[] = {node->value, node->op == CEL_OP_CALL ? cel_share_overloads(f->compiler->pool, node->overloads) : NULL};
+
+    pq_buf_format(&key, "%d %d %d ", is_prepared, node->op, node->optional);
+    pq_buf_add(&key, PQ_KEY_OF(parts));
+    for (size_t i = is_prepared; i < (is_prepared ? 2 : node->count); i++) {
+        pq_buf_add(&key, PQ_KEY_OF(node->args[i]->value));
+        pq_buf_add_byte(&key, node->args[i]->if_present ? '?' : ',');
+    }
+    return (const pq_value **)pq_table_slot(&f->compiler->pool->computed, pq_buf_text(&key));
+}
+
 static bool prepare_argument(folder *f, cel_node *call)
 {
     if (call->count < 2 || call->args[1]->op != CEL_OP_CONSTANT || !call->overloads[0]->prepare)
         return true;
     cel_node *argument = call->args[1];
-    const pq_value *prepared = call->overloads[0]->prepare(f->compiler->arena, argument->value);
+    const pq_value **known = result_slot(f, call, true);
+    if (!*known)
+        *known = call->overloads[0]->prepare(f->run.arena, argument->value);
+    const pq_value *prepared = *known;
     argument->name = pq_text(argument->value);
     if (prepared->type != PQ_ERROR)
         argument->value = prepared;
@@ -83,6 +102,8 @@ static bool searches_nothing(const cel_node *node)
 static bool fold(folder *f, cel_node *node)
 {
     bool is_false = searches_nothing(node);
+    if (node->op == CEL_OP_CONSTANT || node->op == CEL_OP_SELECT)
+        node->value = cel_share_scalar(f->compiler->pool, node->value);
     for (size_t i = 0; i < node->count; i++) {
         if (!fold(f, node->args[i]))
             return false;
@@ -94,17 +115,22 @@ static bool fold(folder *f, cel_node *node)
     if (!is_foldable(node) || f->run.budget < 0)
         return true;
 
-    const pq_value *value = cel_eval_node(&(cel_frame){&f->run}, node);
-    if (value->type == PQ_ERROR)
-        return may_fail_later(f, node, value);
-    /* As a constant, a selected optional would start a chain of its own. */
-    if (!(cel_selects(node) && value->type == PQ_OPTIONAL) && parse_members(&f->run, value))
-        become_constant(node, value);
+    const pq_value **known = result_slot(f, node, false);
+    if (!*known) {
+        const pq_value *value = cel_eval_node(&(cel_frame){&f->run}, node);
+        if (value->type == PQ_ERROR)
+            return may_fail_later(f, node, value);
+        /* As a constant, a selected optional would start a chain of its own. */
+        if ((cel_selects(node) && value->type == PQ_OPTIONAL) || !parse_members(&f->run, value))
+            return true;
+        *known = value;
+    }
+    become_constant(node, *known);
     return true;
 }
 
 bool cel_fold(cel_compiler *compiler, cel_node *root)
 {
-    folder f = {compiler, {.arena = compiler->arena, .budget = FOLDING_BUDGET}};
+    folder f = {compiler, {.arena = compiler->pool->shared.arena, .budget = FOLDING_BUDGET}};
     return fold(&f, root);
 }

@@ -1,4 +1,4 @@
-/* What a function library needs. The evaluator has already checked kinds and passed errors on. */
+/* What a function library needs. The evaluator has already checked types and passed errors on. */
 #pragma once
 
 #include "cel/cel.h"
@@ -28,8 +28,8 @@ typedef enum { CEL_GLOBAL, CEL_METHOD } cel_call_style;
 struct cel_overload {
     const char *name; /* may be dotted, as in "sets.contains" */
     cel_call_style style;
-    unsigned args[CEL_MAX_ARGS]; /* the kinds that each may have; a method's receiver is first */
-    unsigned result;             /* the kinds that it may return, errors aside */
+    unsigned args[CEL_MAX_ARGS]; /* the types that each may have; a method's receiver is first */
+    unsigned result;             /* the types that it may return, errors aside */
     const pq_value *(*call)(cel_run *run, const pq_value *const args[]);
     const pq_opaque_type *opaque; /* the type of a CEL_OPAQUE first argument */
     /* Optional. Turns a constant second argument, once, into what `call` gets in its place, such as

@@ -4,7 +4,7 @@
 #include "cel/tree.h"
 
 typedef enum {
-    CEL_TOKEN_END, /* also after a mistake */
+    CEL_TOKEN_END, /* also after an error */
     CEL_TOKEN_NAME,
     CEL_TOKEN_SYMBOL,  /* punctuation, an operator, or `in` */
     CEL_TOKEN_INTEGER, /* its range depends on a sign before it, so the parser checks that */

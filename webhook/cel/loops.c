@@ -52,7 +52,7 @@ const pq_value *cel_eval_quantifier(cel_frame *frame, const cel_node *node)
     for (size_t i = 0; i < members.count; i++) {
         if (!enter(frame, node, &members, i))
             return passed_limit(frame->run);
-        if (cel_settles(frame->run, cel_eval_node(frame, node->args[1]), decisive, &result))
+        if (cel_short_circuits(frame->run, cel_eval_node(frame, node->args[1]), decisive, &result))
             break;
     }
     return result ? result : pq_bool(!decisive);
@@ -62,11 +62,11 @@ typedef struct {
     size_t matches;
     pq_values items;
     PQ_VECTOR(pq_entry) entries;
-} harvest;
+} loop_results;
 
 /* Takes in one result of the body. Returns an error, or NULL. */
 static const pq_value *gather(cel_frame *frame, const cel_node *loop, const pq_value *value,
-                              harvest *so_far)
+                              loop_results *so_far)
 {
     cel_run *run = frame->run;
     const pq_value *current = frame->locals[loop->slot];
@@ -94,7 +94,7 @@ static const pq_value *gather(cel_frame *frame, const cel_node *loop, const pq_v
     }
 }
 
-static const pq_value *finish(cel_run *run, const cel_node *loop, harvest *all)
+static const pq_value *finish(cel_run *run, const cel_node *loop, loop_results *all)
 {
     if (loop->op == CEL_OP_EXISTS_ONE)
         return pq_bool(all->matches == 1);
@@ -111,7 +111,7 @@ static const pq_value *finish(cel_run *run, const cel_node *loop, harvest *all)
 const pq_value *cel_eval_transform(cel_frame *frame, const cel_node *node)
 {
     range members = {0};
-    harvest so_far = {0};
+    loop_results so_far = {0};
     const pq_value *error = open_range(frame, node, &members);
     for (size_t i = 0; i < members.count && !error; i++) {
         if (!enter(frame, node, &members, i))

@@ -109,7 +109,7 @@ static bool explain_absence(cel_compiler *compiler, const cel_node *call)
     for (const cel_overload *row = NULL; (row = next_named(&at, call->name));) {
         size_t wanted = arity(row) - call->method;
         if (has_style(row, call))
-            return cel_compile_fail(compiler, call->offset, "%s() takes %zu argument%s, not %zu",
+            return cel_compile_fail(compiler, call->offset, "%s() takes %zu argument%s, not %u",
                                     row->name, wanted, wanted == 1 ? "" : "s",
                                     call->count - call->method);
         other_style = row;

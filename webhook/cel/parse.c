@@ -1,4 +1,4 @@
-/* The grammar, as a Pratt parser. Every function returns NULL after a mistake. */
+/* The grammar, as a Pratt parser. Every function returns NULL after an error. */
 #include "cel/lex.h"
 
 typedef struct {

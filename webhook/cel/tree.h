@@ -50,24 +50,26 @@ typedef struct cel_node cel_node;
 typedef uint64_t cel_meter(const cel_node *call, const pq_value *const args[]);
 
 struct cel_node {
-    cel_op op;
-    bool optional;   /* a selection written .? or [?] */
-    bool if_present; /* a list's item or a map's value marked with ? */
-    bool method;     /* a call written receiver.name() */
-    bool is_field;   /* a variable that the API server reads as a field of `variables` */
-    bool pair;       /* a loop that binds a key or index to `slot`, and the value to the next */
-    cel_node **args;
-    size_t count;
+    cel_op op : 8;
+    bool optional : 1;   /* a selection written .? or [?] */
+    bool if_present : 1; /* a list's item or a map's value marked with ? */
+    bool method : 1;     /* a call written receiver.name() */
+    bool is_field : 1;   /* a variable that the API server reads as a field of `variables` */
+    bool pair : 1;       /* a loop that binds a key or index to `slot`, and the value to the next */
+    bool literal : 1;    /* a constant as written or merely converted, not a computed one */
+    uint16_t height;
+    uint32_t count, slot;
+    uint32_t cost;   /* the API server's cost of the node itself */
+    uint32_t offset; /* where a compile error is shown */
+    union {
+        cel_node **args;
+        const cel_node *const *shared_args; /* how cel_share sets them; they never change again */
+    };
     const pq_value *value;
-    size_t slot;
     const cel_overload *const *overloads; /* ended by NULL */
     pq_str name; /* also the text of a constant that was prepared for its call */
     const cel_type *type;
     cel_meter *meter; /* may be NULL */
-    uint32_t cost;    /* the API server's cost of the node itself */
-    uint32_t offset;  /* where a mistake is shown */
-    uint16_t height;
-    bool literal; /* a constant as written or merely converted, not a computed one */
 };
 
 struct cel_program {
@@ -75,10 +77,12 @@ struct cel_program {
     uint64_t max_cost;
     size_t local_count;
     PQ_VECTOR(size_t) slots_read;
+    unsigned result_types; /* a bit for each type that it may give */
 };
 
 typedef struct {
-    pq_arena *arena;
+    cel_pool *pool;
+    pq_arena *arena; /* emptied after this compilation */
     pq_str source;
     const cel_scope *scope;
     cel_program *program;
@@ -87,7 +91,7 @@ typedef struct {
     bool failed;
 } cel_compiler;
 
-/* Keeps the first mistake and returns false. */
+/* Keeps the first error and returns false. */
 bool cel_compile_fail(cel_compiler *compiler, size_t offset, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
@@ -105,15 +109,20 @@ static inline bool cel_selects(const cel_node *node)
     return node->op == CEL_OP_SELECT || node->op == CEL_OP_INDEX;
 }
 
-/* The stages, in order. The later ones change the tree in place. */
+/* The stages, in order. Those between the first and the last change the tree in place. */
 cel_node *cel_parse(cel_compiler *compiler);
 bool cel_resolve(cel_compiler *compiler, cel_node *node);
 bool cel_check(cel_compiler *compiler, cel_node *root);
 bool cel_fold(cel_compiler *compiler, cel_node *root);
 void cel_set_cost(cel_node *node);
+const cel_node *cel_share(cel_pool *pool, const cel_node *node);
+
+/* The pool's copy of a literal or a field's name, and of a call's overloads. */
+const pq_value *cel_share_scalar(cel_pool *pool, const pq_value *value);
+const void *cel_share_overloads(cel_pool *pool, const cel_overload *const *overloads);
 
 /* Rewrites a call of a macro as its own kind of node, and gives the names that it binds for its
- * body. Any other call is left alone. False on a mistake. */
+ * body. Any other call is left alone. False on an error. */
 bool cel_expand_macro(cel_compiler *compiler, cel_node *call, pq_str bound[2]);
 
 /* Appends the names of the macros of that style, for suggestions. */
@@ -126,7 +135,7 @@ bool cel_find_overloads(cel_compiler *compiler, cel_node *call);
 bool cel_is_dotted_function(const cel_compiler *compiler, pq_str name);
 bool cel_is_namespace(const cel_compiler *compiler, pq_str prefix);
 
-/* The mistake of using `name` in a ValidatingAdmissionPolicy. */
+/* The error of using `name` in a ValidatingAdmissionPolicy. */
 bool cel_refuse_extension(cel_compiler *compiler, size_t offset, pq_str name);
 
 /* A call with its arguments' types, such as "int + string" or "list.join(int)". */

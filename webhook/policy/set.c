@@ -200,10 +200,14 @@ static void load_set(void *context)
         replace_settings(job);
     job->current = NULL;
 
+    cel_pool pool = cel_pool_new(loader->set->arena, loader->diag.arena);
     pq_select_policies(loader);
-    for (pq_document_kind kind = 0; kind < PQ_DOCUMENT_KINDS; kind++)
-        for (size_t i = 0; i < loader->documents[kind].count; i++)
+    for (pq_document_kind kind = 0; kind < PQ_DOCUMENT_KINDS; kind++) {
+        for (size_t i = 0; i < loader->documents[kind].count; i++) {
+            loader->documents[kind].items[i].pool = &pool;
             load_document(loader, kind, &loader->documents[kind].items[i]);
+        }
+    }
     if (loader->diag.errors == 0 && loader->drafts.count == 0)
         pq_diag_fail(&loader->diag, (pq_location){0}, "%s",
                      loader->set->off.count

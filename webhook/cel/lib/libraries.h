@@ -22,7 +22,7 @@ int cel_compare(cel_run *run, const pq_value *a, const pq_value *b);
 size_t cel_find_item(cel_run *run, const pq_value *const *items, size_t count,
                      const pq_value *wanted);
 
-/* a + b, or an error if they are not two numbers of one kind or two durations. */
+/* a + b, or an error if they are not two numbers of one type or two durations. */
 const pq_value *cel_add(cel_run *run, const pq_value *a, const pq_value *b);
 
 /* conversions.c */
@@ -40,7 +40,7 @@ void cel_add_time(pq_buf *out, const pq_value *value);
 /* printf.c: how many values the format takes. */
 size_t cel_printf_clause_count(pq_str format);
 
-/* lists.c: sum() for a list of a known kind, which decides the sum of an empty one. */
+/* lists.c: sum() for a list of a known type, which decides the sum of an empty one. */
 const cel_overload *const *cel_sum_overloads(pq_type item);
 
 /* list_extensions.c: the entries' values in the order of their keys. */

@@ -70,13 +70,14 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
 {
     pq_reader *reader = &draft->document->reader;
     pq_policy *policy = &draft->policy;
+    cel_pool *pool = draft->document->pool;
     const pq_value *node = pq_read_field(reader, map, key, PQ_STRING);
     if (!node)
         return (pq_expression){0};
 
     cel_scope scope = {draft->policy.slot_names.items, draft->policy.slot_names.count,
                        pq_libraries_for(reader->diag->arena, policy->format->dialect),
-                       policy->format->has_kubernetes_cost};
+                       policy->format->has_kubernetes_cost, pool};
     cel_compile_error error;
     const cel_program *program = cel_compile(reader->arena, node->string, &scope, &error);
     if (!program) {
@@ -89,5 +90,5 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
     policy->reads_namespace |= cel_reads_slot(program, PQ_SLOT_NAMESPACE);
     policy->uses_authorizer |= cel_reads_slot(program, PQ_SLOT_AUTHORIZER) ||
                                cel_reads_slot(program, PQ_SLOT_REQUEST_RESOURCE);
-    return (pq_expression){program, pq_str_copy(reader->arena, pq_str_trim(node->string))};
+    return (pq_expression){program, pq_intern_text(&pool->shared, pq_str_trim(node->string))};
 }

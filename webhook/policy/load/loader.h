@@ -19,6 +19,7 @@ typedef struct {
     pq_reader reader;
     pq_str text; /* of the whole file */
     const pq_value *root;
+    cel_pool *pool; /* the set's, while the document is loaded */
 } pq_policy_document;
 
 typedef PQ_VECTOR(pq_policy_document) pq_policy_documents;
