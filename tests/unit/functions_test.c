@@ -97,7 +97,8 @@ static void every_function_is_documented(void **state)
 {
     pq_str page = read_file(*state, "docs/functions.md");
 
-    for (const cel_overload *const *library = pq_policy_libraries; *library; library++) {
+    /* The first library is Kubernetes' authorizer, which docs/cel.md describes. */
+    for (const cel_overload *const *library = pq_policy_libraries + 1; *library; library++) {
         for (const cel_overload *row = *library; row->name; row++) {
             char before = row->style == CEL_METHOD ? '.' : '`';
             pq_str call = pq_str_format(*state, "%c%s(", before, row->name);

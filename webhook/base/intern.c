@@ -12,8 +12,9 @@ static cell *find(const pq_interner *interner, cell wanted)
     for (size_t at = wanted.hash;; at++) {
         cell *each = &interner->cells[at & (interner->capacity - 1)];
 
-        if (!each->bytes || (each->hash == wanted.hash &&
-                             pq_str_equal((pq_str){each->bytes, each->size}, (pq_str){wanted.bytes, wanted.size})))
+        if (!each->bytes ||
+            (each->hash == wanted.hash &&
+             pq_str_equal((pq_str){each->bytes, each->size}, (pq_str){wanted.bytes, wanted.size})))
             return each;
     }
 }

@@ -43,19 +43,21 @@ static bool check_source(cel_compiler *compiler, pq_str source)
 static void compile(void *context)
 {
     cel_compiler *compiler = context;
-    cel_program *program = compiler->program;
+    cel_program *program = compiler->program = PQ_NEW(compiler->arena, cel_program);
 
     if (!check_source(compiler, compiler->source))
         return;
     compiler->source = pq_str_copy(compiler->arena, compiler->source);
     cel_node *root = cel_parse(compiler);
-    if (!root || !cel_resolve(compiler, root) || !cel_check(compiler, root) || !cel_fold(compiler, root))
+    if (!root || !cel_resolve(compiler, root) || !cel_check(compiler, root) ||
+        !cel_fold(compiler, root))
         return;
     if (compiler->scope->kubernetes_only)
         cel_set_cost(root);
     program->max_cost = compiler->scope->kubernetes_only ? CEL_COST_LIMIT : UINT64_MAX;
     program->result_types = root->type ? CEL_TYPE_BIT(root->type->kind) : ~0U;
-    program->root = cel_share(compiler->pool, root);
+    program->root = root;
+    compiler->result = cel_share(compiler->pool, program);
 }
 
 const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *scope,
@@ -63,20 +65,20 @@ const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *
 {
     cel_pool own = scope->pool ? (cel_pool){0} : cel_pool_new(arena, arena);
     cel_pool *pool = scope->pool ? scope->pool : &own;
-    cel_compiler compiler = {pool, pool->compiling, source, scope, PQ_NEW(arena, cel_program), .error = error};
+    cel_compiler compiler = {pool, pool->compiling, source, scope, .error = error};
 
     if (!pq_arena_guard(pool->compiling, compile, &compiler))
         pq_arena_exhausted(arena);
     if (compiler.failed)
         error->message = pq_str_copy(arena, error->message);
     pq_arena_reset(pool->compiling);
-    return compiler.program->root ? compiler.program : NULL;
+    return compiler.result;
 }
 
 bool cel_reads_slot(const cel_program *program, size_t slot)
 {
-    for (size_t i = 0; i < program->slots_read.count; i++) {
-        if (program->slots_read.items[i] == slot)
+    for (size_t i = 0; i < program->slot_count; i++) {
+        if (program->slots_read[i] == slot)
             return true;
     }
     return false;

@@ -64,7 +64,8 @@ static inline bool accepts(const cel_overload *overload, const pq_value *const a
            args[0]->opaque.type == overload->opaque;
 }
 
-static inline bool is_within_cost(cel_frame *frame, const cel_node *node, const pq_value *const args[])
+static inline bool is_within_cost(cel_frame *frame, const cel_node *node,
+                                  const pq_value *const args[])
 {
     if (!node->meter)
         return true;
@@ -87,7 +88,7 @@ static const pq_value *call(cel_frame *frame, const cel_node *node)
     for (const cel_overload *const *overload = node->overloads; *overload; overload++) {
         if (accepts(*overload, args, node->count))
             return is_within_cost(frame, node, args) ? (*overload)->call(frame->run, args)
-                                                 : &cel_cost_exceeded;
+                                                     : &cel_cost_exceeded;
     }
     return no_overload(frame->run, node, args);
 }

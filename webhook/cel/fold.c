@@ -56,7 +56,9 @@ static bool may_fail_later(folder *f, const cel_node *node, const pq_value *erro
 static const pq_value **result_slot(folder *f, const cel_node *node, bool is_prepared)
 {
     pq_buf key = {.arena = f->compiler->arena};
-    const void *parts[] = {node->value, node->op == CEL_OP_CALL ? cel_share_overloads(f->compiler->pool, node->overloads) : NULL};
+    const void *parts[] = {
+        node->value,
+        node->op == CEL_OP_CALL ? cel_share_overloads(f->compiler->pool, node->overloads) : NULL};
 
     pq_buf_format(&key, "%d %d %d ", is_prepared, node->op, node->optional);
     pq_buf_add(&key, PQ_KEY_OF(parts));

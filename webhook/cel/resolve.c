@@ -74,8 +74,11 @@ static pq_strs members_of(const cel_compiler *compiler, pq_str prefix)
 
 static bool become_variable(cel_compiler *compiler, cel_node *node, size_t slot)
 {
-    if (!cel_reads_slot(compiler->program, slot))
-        PQ_PUSH(compiler->pool->shared.arena, compiler->program->slots_read, slot);
+    if (!cel_reads_slot(compiler->program, slot)) {
+        PQ_PUSH(compiler->arena, compiler->slots_read, slot);
+        compiler->program->slots_read = compiler->slots_read.items;
+        compiler->program->slot_count = compiler->slots_read.count;
+    }
     if (node->optional) {
         /* variables.?x is optional.of(variables.x). */
         node->args[0] = cel_node_new(compiler->arena, CEL_OP_VARIABLE, node->offset, NULL, 0);

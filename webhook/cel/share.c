@@ -31,13 +31,13 @@ const void *cel_share_overloads(cel_pool *pool, const cel_overload *const *overl
     return pq_intern(&pool->shared, overloads, (count + 1) * sizeof *overloads);
 }
 
-const cel_node *cel_share(cel_pool *pool, const cel_node *node)
+static const cel_node *share_node(cel_pool *pool, const cel_node *node)
 {
     const cel_node **args = PQ_NEW_ARRAY(pool->compiling, const cel_node *, node->count);
     cel_node copy;
 
     for (size_t i = 0; i < node->count; i++)
-        args[i] = cel_share(pool, node->args[i]);
+        args[i] = share_node(pool, node->args[i]);
 
     /* Only what the evaluator reads is kept, so that a node is the same wherever it was written. */
     memset(&copy, 0, sizeof copy);
@@ -59,5 +59,20 @@ const cel_node *cel_share(cel_pool *pool, const cel_node *node)
         copy.overloads = cel_share_overloads(pool, node->overloads);
     if (node->op != CEL_OP_VARIABLE && node->op != CEL_OP_LOCAL && !cel_selects(node))
         copy.name = pq_intern_text(&pool->shared, node->name);
+    return pq_intern(&pool->shared, &copy, sizeof copy);
+}
+
+const cel_program *cel_share(cel_pool *pool, const cel_program *program)
+{
+    cel_program copy;
+
+    memset(&copy, 0, sizeof copy);
+    copy.root = share_node(pool, program->root);
+    copy.max_cost = program->max_cost;
+    copy.local_count = program->local_count;
+    copy.result_types = program->result_types;
+    copy.slot_count = program->slot_count;
+    copy.slots_read =
+        pq_intern(&pool->shared, program->slots_read, copy.slot_count * sizeof(size_t));
     return pq_intern(&pool->shared, &copy, sizeof copy);
 }

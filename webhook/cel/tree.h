@@ -76,7 +76,8 @@ struct cel_program {
     const cel_node *root;
     uint64_t max_cost;
     size_t local_count;
-    PQ_VECTOR(size_t) slots_read;
+    const size_t *slots_read;
+    size_t slot_count;
     unsigned result_types; /* a bit for each type that it may give */
 };
 
@@ -87,8 +88,10 @@ typedef struct {
     const cel_scope *scope;
     cel_program *program;
     pq_strs locals; /* the names that macros have bound here; a name's index is its slot */
+    PQ_VECTOR(size_t) slots_read;
     cel_compile_error *error;
     bool failed;
+    const cel_program *result;
 } cel_compiler;
 
 /* Keeps the first error and returns false. */
@@ -115,7 +118,7 @@ bool cel_resolve(cel_compiler *compiler, cel_node *node);
 bool cel_check(cel_compiler *compiler, cel_node *root);
 bool cel_fold(cel_compiler *compiler, cel_node *root);
 void cel_set_cost(cel_node *node);
-const cel_node *cel_share(cel_pool *pool, const cel_node *node);
+const cel_program *cel_share(cel_pool *pool, const cel_program *program);
 
 /* The pool's copy of a literal or a field's name, and of a call's overloads. */
 const pq_value *cel_share_scalar(cel_pool *pool, const pq_value *value);

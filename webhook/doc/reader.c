@@ -117,7 +117,7 @@ pq_str pq_read_text(pq_reader *reader, const pq_value *map, const char *key)
 pq_strs pq_read_texts(pq_reader *reader, const pq_value *map, const char *key)
 {
     const pq_value *list = pq_read_field(reader, map, key, PQ_LIST);
-    pq_strs texts = {0};
+    pq_strs texts = {PQ_NEW_ARRAY(reader->arena, pq_str, pq_count(list)), 0, pq_count(list)};
 
     for (size_t i = 0; i < pq_count(list); i++)
         if (pq_read_expect(reader, pq_items(list)[i], PQ_STRING))

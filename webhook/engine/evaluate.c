@@ -31,7 +31,7 @@ const pq_value *pq_evaluate(const pq_snapshot *snapshot, const pq_policy *policy
     evaluation work = {pq_run_new(&decision, policy ? policy : &no_policy, decision.request)};
 
     pq_strs names = policy ? policy->slot_names : pq_fixed_slot_names(arena);
-    cel_scope scope = {names.items, names.count, pq_libraries_for(arena, PQ_DIALECT_PRATIQUE)};
+    cel_scope scope = {names.items, names.count, pq_libraries_for(PQ_DIALECT_PRATIQUE)};
     work.expression.program = cel_compile(arena, source, &scope, error);
     if (!work.expression.program)
         return NULL;

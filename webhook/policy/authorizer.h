@@ -18,4 +18,4 @@ const pq_value *pq_authorizer_for_request(pq_arena *arena, pq_access_reviewer *r
 extern const cel_overload pq_authorizer_library[];
 
 /* Every library that a policy of that dialect may call, for cel_scope.libraries. */
-const cel_overload *const *pq_libraries_for(pq_arena *arena, pq_dialect dialect);
+const cel_overload *const *pq_libraries_for(pq_dialect dialect);

@@ -3,5 +3,5 @@
 
 #include "cel/cel.h"
 
-/* Ends with NULL, as cel_scope.libraries does. */
+/* Kubernetes' authorizer, then ours. Ends with NULL, as cel_scope.libraries does. */
 extern const cel_overload *const pq_policy_libraries[];

@@ -54,15 +54,11 @@ static void report(pq_policy_document *document, const pq_value *node, cel_compi
     pq_diag_point(diag, document->text, at);
 }
 
-const cel_overload *const *pq_libraries_for(pq_arena *arena, pq_dialect dialect)
+const cel_overload *const *pq_libraries_for(pq_dialect dialect)
 {
-    PQ_VECTOR(const cel_overload *) libraries = {0};
+    static const cel_overload *const kubernetes[] = {pq_authorizer_library, NULL};
 
-    PQ_PUSH(arena, libraries, pq_authorizer_library);
-    for (size_t i = 0; dialect == PQ_DIALECT_PRATIQUE && pq_policy_libraries[i]; i++)
-        PQ_PUSH(arena, libraries, pq_policy_libraries[i]);
-    PQ_PUSH(arena, libraries, NULL);
-    return libraries.items;
+    return dialect == PQ_DIALECT_PRATIQUE ? pq_policy_libraries : kubernetes;
 }
 
 pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const char *key,
@@ -76,7 +72,7 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
         return (pq_expression){0};
 
     cel_scope scope = {draft->policy.slot_names.items, draft->policy.slot_names.count,
-                       pq_libraries_for(reader->diag->arena, policy->format->dialect),
+                       pq_libraries_for(policy->format->dialect),
                        policy->format->has_kubernetes_cost, pool};
     cel_compile_error error;
     const cel_program *program = cel_compile(reader->arena, node->string, &scope, &error);
