@@ -33,18 +33,22 @@ spec:
     moved: {keys: [from, to], requiredKeys: [from, to]}
 
   variables:
-  # Nearly every review ends here, after one look at each image: the rules loop over nothing.
-  - name: retired # `moved` is none where no new name is known
+  - name: images # registry-1.docker.io is Docker Hub's own server
     expression: >-
-      podImages(object).map(use, cel.bind(ref, image(use.image),
-        cel.bind(name, ref.normalized().repository().replace('registry-1.docker.io/', 'docker.io/'),
-          (name.matchesGlob(params.removed) || name.matchesGlob(params.tagsRemoved) || name.matchesGlob(params.frozen)) &&
-          !name.matchesGlob(params.stillServed) && ref.isValid()
-          ? optional.of({'field': use.image, 'name': name, 'ref': ref,
-              'moved': params.moved.filter(move, name.startsWith(move.from))
-                .map(move, text(ref.withRepository(move.to + name.substring(size(move.from)))))[?0]})
-          : optional.none())))
-      .unwrapOpt()
+      podImages(object).map(use, {
+        'field': use.image, 'name': image(use.image).normalized().repository().replace('registry-1.docker.io/', 'docker.io/')})
+  # Nearly every review ends here, after one look at each image: the rules loop over nothing.
+  - name: suspects
+    expression: >-
+      variables.images.filter(use,
+        (use.name.matchesGlob(params.removed) || use.name.matchesGlob(params.tagsRemoved) || use.name.matchesGlob(params.frozen)) &&
+        !use.name.matchesGlob(params.stillServed) && image(use.field).isValid())
+  - name: retired # `moved` is the image under its new name, or none
+    expression: >-
+      variables.suspects.map(use, {
+        'field': use.field, 'name': use.name, 'ref': image(use.field),
+        'moved': params.moved.filter(move, use.name.startsWith(move.from))[?0]
+          .optMap(move, text(image(use.field).withRepository(move.to + use.name.substring(size(move.from)))))})
 
   validations:
   - name: removed

@@ -10,14 +10,10 @@ static const pq_value *parse_yaml(cel_run *run, const pq_value *const args[])
 {
     pq_values documents = {0};
     pq_diag diag = {.arena = run->arena};
-    size_t size_before = pq_arena_size(run->arena);
+    bool is_yaml =
+        pq_yaml_read_within(run->arena, "", args[0]->string, &documents, &diag, &run->budget);
 
-    if (!cel_charge(run, args[0]->string.len))
-        return cel_over_budget(run);
-
-    bool is_yaml = pq_yaml_read(run->arena, "", args[0]->string, &documents, &diag);
-    /* Aliases can make a large tree of a short text, so the memory is charged as well. */
-    if (!cel_charge_bytes(run, pq_arena_size(run->arena) - size_before))
+    if (run->budget < 0)
         return cel_over_budget(run);
     return is_yaml && documents.count ? pq_some(run->arena, documents.items[0]) : &pq_none_value;
 }
