@@ -13,6 +13,9 @@
 /* A respelled scalar means reading the text again. Past this many bytes it stays a mistake. */
 #define MOST_REREAD (32 * PQ_MIB)
 
+/* What pq_yaml_read_within charges, in CEL's steps. */
+enum { COST_OF_BYTE = 4, COST_OF_COPY = 12 };
+
 typedef struct {
     pq_str name;
     const pq_value *node;
@@ -30,6 +33,7 @@ typedef struct {
     PQ_VECTOR(pq_entry) open_entries; /* of every mapping that is being read */
     pq_yaml_lines lines;
     size_t alias_cost, reread;
+    int64_t budget;
     bool complete, respelled;
 } yaml_reader;
 
@@ -150,6 +154,7 @@ static pq_value *read_scalar(yaml_reader *reader)
 static bool charge_copy(yaml_reader *reader, const pq_value *node, size_t depth)
 {
     reader->alias_cost += 1 + pq_text(node).len / 64;
+    reader->budget -= COST_OF_COPY + (int64_t)pq_text(node).len / 16;
     for (size_t i = 0; i < pq_count(node) && reader->alias_cost <= PQ_YAML_ALIAS_LIMIT; i++) {
         bool is_map = node->type == PQ_MAP;
         if (is_map)
@@ -184,7 +189,7 @@ static pq_value *read_alias(yaml_reader *reader, size_t depth)
                        pq_str_format(reader->arena, "aliases expand past the limit of %d nodes",
                                      PQ_YAML_ALIAS_LIMIT)
                            .ptr);
-    return pq_value_copy(reader->arena, node);
+    return reader->budget < 0 ? NULL : pq_value_copy(reader->arena, node);
 }
 
 static pq_value *read_node(yaml_reader *reader, size_t depth);
@@ -331,17 +336,27 @@ static void read_text(yaml_reader *reader)
         pq_arena_exhausted(reader->arena);
 }
 
-bool pq_yaml_read(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
-                  pq_diag *diag)
+bool pq_yaml_read_within(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
+                         pq_diag *diag, int64_t *budget)
 {
     yaml_reader reader = {arena, file, pq_yaml_respell_separators(arena, text), documents, diag};
     size_t first = documents->count;
 
+    reader.budget = *budget;
     do {
         documents->count = first;
         reader.open_entries.count = 0;
         reader.respelled = false;
-        read_text(&reader);
+        reader.budget -= COST_OF_BYTE * (int64_t)text.len;
+        if (reader.budget >= 0)
+            read_text(&reader);
     } while (reader.respelled);
+    *budget = reader.budget;
     return reader.complete;
+}
+
+bool pq_yaml_read(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
+                  pq_diag *diag)
+{
+    return pq_yaml_read_within(arena, file, text, documents, diag, &(int64_t){INT64_MAX});
 }
