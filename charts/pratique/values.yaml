@@ -1,8 +1,8 @@
 # Nothing here is required. docs/chart.md explains each value.
 
 image:
-  # No image is published. Build the project's Dockerfile, and either load the result into your
-  # nodes under this name or push it to your own registry and name that here.
+  # A published chart names the published image. With the chart of a checkout, build the project's
+  # Dockerfile, and load the result into your nodes or push it to a registry that you name here.
   repository: localhost/pratique
   tag: "" # the chart's appVersion
   digest: ""
@@ -12,13 +12,39 @@ imagePullSecrets: []
 # Whether to load the policies that are built into the binary.
 shippedPolicies: true
 
+# Optional policies to turn on, by name or group, such as [fleet, pod-security].
+# `pratique explain` lists them, and so do the notes that an install prints.
+enable: []
+
 # Your own Policy, Settings, ValidatingAdmissionPolicy and binding documents. Each key holds a
 # document, a list of them, or a file's text: --set-file policies.mine=policy.yaml
+# For Kyverno's and Gatekeeper's files, give what `pratique registration --output chart` prints.
 policies: {}
 
-# What a Settings document has under spec.policies, for example:
-#   workload-image-tag: {action: warn, params: {refuseLatest: true}}
+# What a Settings document has under spec.policies, and its defaultAction. For example:
+#   defaultAction: warn
+#   workload-image-tag: {action: deny, params: {refuseLatest: true}}
 settings: {}
+
+# For the policies that ask image registries.
+registry:
+  # Names of Secrets of the type kubernetes.io/dockerconfigjson, in the release's namespace.
+  pullSecrets: []
+  # The PEM of a CA to trust besides the public ones.
+  ca: ""
+
+audit:
+  # A CronJob that publishes what stored objects break, as PolicyReports.
+  enabled: false
+  schedule: "17 * * * *"
+  resources:
+    requests:
+      cpu: 20m
+      memory: 64Mi
+    limits:
+      memory: 512Mi
+  # Groups that may read the release's policies and settings, to audit their own namespaces.
+  readers: []
 
 webhook:
   # What happens to people's writes while no replica answers. Ignore admits them unjudged.
@@ -62,7 +88,7 @@ resources:
     cpu: 20m
     memory: 32Mi
   limits:
-    # The largest review takes up to 200 MB, and each thread may be judging one.
+    # Bodies, replies and reviews together stay under 400 MB for any number of callers.
     memory: 512Mi
 
 # Private GKE clusters let the control plane reach only ports 443 and 10250 of a pod.

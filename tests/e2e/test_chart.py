@@ -2,7 +2,6 @@
 
 import base64
 import re
-import sys
 
 import pytest
 import yaml
@@ -34,7 +33,8 @@ def test_helm_finds_nothing_to_lint():
 
 
 def test_the_copy_of_the_shipped_policies_is_current():
-    run(sys.executable, ROOT / "charts" / "update-shipped-policies.py", "--check", check=True)
+    printed = pratique("registration", "--output", "chart").stdout
+    assert (CHART / "files" / "shipped-policies.yaml").read_text() == printed, "run ./dev docs"
 
 
 def test_the_chart_names_the_version_of_the_binary():
@@ -166,9 +166,14 @@ def test_policies_may_be_documents_or_files_as_people_save_them(tmp_path):
         assert webhooks(objects) == webhooks(expected)
 
 
-def test_an_edit_of_policies_or_settings_restarts_no_pod():
-    values = {"policies": {"mine": bound("owner", "true")}, "settings": {"workload-image-tag": {"action": "warn"}}}
-    assert only(render(values), "Deployment") == only(render(), "Deployment")
+@pytest.mark.parametrize(
+    "change", [{"policies": {"mine": bound("owner", "true")}}, {"settings": {"workload-image-tag": {"action": "warn"}}}]
+)
+def test_changed_files_start_a_rollout_unless_it_would_stop_the_only_pod(change):
+    assert only(render(change), "Deployment") != only(render(), "Deployment")
+    assert pod_spec(render(change)) == pod_spec(render()), "the old pods mount the same ConfigMap"
+    alone = {"hostNetwork": True, "replicaCount": 1}
+    assert only(render(alone | change), "Deployment") == only(render(alone), "Deployment")
 
 
 @pytest.mark.parametrize(

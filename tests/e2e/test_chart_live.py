@@ -39,6 +39,10 @@ def running(release, root, keeps_rights=True):
         assert not keeps_rights or not re.search("forbidden|HTTP 40[13]", server.log, re.IGNORECASE)
 
 
+def entry_names(cluster):
+    return sorted(entry["name"].partition(".")[0] for entry in cluster.get(CONFIGURATION)["webhooks"])
+
+
 def entry_called(cluster, subject, user=""):
     """With no replica up: the entry that refused the write, or None if it was admitted."""
     reply = cluster.dry_run(subject, user=user, groups=["system:masters"] if user else [])
@@ -59,16 +63,20 @@ def test_one_install_judges_the_cluster_and_an_upgrade_disturbs_nothing(cluster,
         assert server.metric("pratique_policy_uncovered") == 0
 
         before = cluster.get(CA_SECRET), cluster.get(CONFIGURATION), release.template
-        release.upgrade(settings={"workload-image-tag": {"action": "warn"}})
+        release.upgrade()
         assert (cluster.get(CA_SECRET), cluster.get(CONFIGURATION), release.template) == before
 
+        release.upgrade(settings={"workload-image-tag": {"action": "warn"}})
         release.mount_volumes(tmp_path)
-        wait_for(lambda: cluster.dry_run(pod("web")).ok, "the setting to hold")
-        assert "workload-image-tag/" in cluster.dry_run(pod("web")).warnings[0]
+        warnings = wait_for(lambda: cluster.dry_run(pod("web")).warnings, "the setting to hold with no restart")
+        assert "workload-image-tag/" in warnings[0]
 
         cluster.delete(CONFIGURATION)
         release.upgrade()
-        assert "workload-image-tag/" in release.wait_until_judging().warnings[0], "an upgrade undoes the way out"
+        wait_for(lambda: cluster.dry_run(pod("web")).warnings, "an upgrade to undo the way out")
+
+        release.upgrade(settings={})
+        assert entry_names(cluster) == ["controllers", "system", "validate"]
     assert cluster.request("GET", cluster.path(CONFIGURATION)).status == 404
     assert cluster.dry_run(pod("web")).ok
 

@@ -33,10 +33,11 @@ def container(root, user, group):
     return ["unshare", f"--map-user={user}", f"--map-group={group}", f"--root={root}", *ENTRYPOINT]
 
 
-def test_it_holds_only_the_binary_its_libraries_and_time_zones(root):
+def test_it_holds_only_the_binary_its_libraries_time_zones_and_public_cas(root):
     files = {str(path.relative_to(root)): path for path in root.rglob("*") if not path.is_dir()}
     others = [name for name in files if not re.search(r"^usr/share/zoneinfo/|/gconv-modules$|\.so[.\d]*$", name)]
-    assert others == [ENTRYPOINT[0].lstrip("/")]
+    assert sorted(others) == ["etc/ssl/certs/ca-certificates.crt", ENTRYPOINT[0].lstrip("/")]
+    assert "BEGIN CERTIFICATE" in files["etc/ssl/certs/ca-certificates.crt"].read_text()
     for path in files.values():
         assert path.resolve().is_relative_to(root)
         assert not path.stat().st_mode & (stat.S_IWGRP | stat.S_IWOTH | stat.S_ISUID | stat.S_ISGID)
@@ -67,7 +68,9 @@ def test_the_charts_pod_runs_in_it_unchanged_under_an_arbitrary_user(root):
 
 def test_the_build_stage_installs_every_library_that_a_local_build_does():
     packages = re.search(r"^BUILD_PACKAGES=\((.*?)\)", (ROOT / "dev").read_text(), re.MULTILINE | re.DOTALL)[1].split()
-    assert {name for name in packages if name.endswith("-dev")} | {"tzdata"} <= set(DOCKERFILE.split())
+    assert {name for name in packages if name.endswith("-dev")} | {"tzdata", "ca-certificates"} <= set(
+        DOCKERFILE.split()
+    )
 
 
 def test_the_build_context_is_enough_and_has_no_keys(tmp_path):

@@ -1,15 +1,19 @@
-/* `pratique registration`: the objects that connect a cluster to the webhook, without Helm. */
-#include "registration/registration.h"
+/* `pratique registration`: prints the objects that connect a cluster to the webhook, or policy
+ * files in the form that the chart takes. */
 #include "cli/commands.h"
 #include "cli/setup.h"
-#include "doc/yaml_write.h"
-#include "registration/flow_text.h"
 
 #include "api/names.h"
-#include "base/file.h"
+#include "doc/build.h"
 #include "doc/json.h"
-#include "doc/yaml.h"
+#include "doc/yaml_write.h"
 #include "policy/set.h"
+#include "registration/needs.h"
+#include "registration/outline.h"
+#include "registration/registration.h"
+
+/* This command's choices for --output, in the order of usage.c. */
+enum { AS_YAML, AS_JSON, FOR_CHART };
 
 enum { DEFAULT_PORT = 443 };
 
@@ -92,42 +96,55 @@ static void warn_of_unbound(const pq_policy_set *set, pq_diag *diag)
 {
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
-        if (policy->format->has_bindings && policy->max_action != PQ_DISABLED &&
-            policy->bindings.items[0].implied)
+        if (policy->max_action != PQ_DISABLED && pq_policy_is_unbound(policy))
             pq_diag_warn(diag, policy->location, "%s is unbound, so nothing is registered for it",
                          pq_str_quote(diag->arena, policy->name));
     }
 }
 
-/* A List of all objects, with the configuration last: it must not act before the rest exists. */
-static const pq_value *build(const pq_registration *registration, pq_diag *diag)
+static bool print_objects(const pq_value *objects, int format, pq_diag *diag)
 {
-    pq_arena *arena = registration->arena;
-    pq_strs objects = {0};
-    pq_strs role_namespaces = pq_registration_add_access(registration, &objects);
-    /* With no `data` key, applying this again leaves the stored CA alone. */
-    if (registration->secret_name.len > 0)
-        PQ_PUSH(arena, objects,
-                pq_str_format(arena,
-                              "{apiVersion: v1, kind: Secret, type: Opaque,"
-                              " metadata: {name: '%.*s', namespace: '%.*s'}}",
-                              PQ_FMT(registration->secret_name),
-                              PQ_FMT(registration->secret_namespace)));
-    pq_registration_add_webhook(registration, &role_namespaces, &objects);
+    pq_arena *arena = diag->arena;
 
-    pq_str text = pq_str_format(arena, "{apiVersion: v1, kind: List, items: %s}",
-                                pq_flow_list(arena, &objects));
-    pq_values documents = {0};
-    return pq_yaml_read(arena, "registration", text, &documents, diag) ? documents.items[0] : NULL;
+    if (format == AS_YAML)
+        return pq_yaml_print(stdout, objects) ||
+               pq_diag_fail(diag, nowhere, "could not write to standard output");
+    const pq_value *list = PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "v1")},
+                                     {"kind", pq_cstring(arena, "List")}, {"items", objects});
+    puts(pq_json_text(arena, list).ptr);
+    return true;
 }
 
-static bool print(const pq_value *list, pq_output output, pq_diag *diag)
+static bool print_registration(const pq_options *options, pq_diag *diag)
 {
-    if (output == PQ_OUTPUT_JSON) {
-        puts(pq_json_text(diag->arena, list).ptr);
-        return true;
-    }
-    return pq_yaml_print(stdout, pq_get(list, "items")) ||
+    pq_registration registration = {.arena = diag->arena};
+    pq_policy_set *set =
+        read_options(options, &registration, diag) ? pq_setup_policies(options, true) : NULL;
+    if (!set)
+        return false;
+
+    registration.policies = set;
+    warn_of_unbound(set, diag);
+    bool printed =
+        print_objects(pq_registration_objects(&registration), (int)options->output, diag);
+    pq_policy_set_release(set);
+    return printed;
+}
+
+static bool print_for_chart(const pq_options *options, pq_diag *diag)
+{
+    pq_files files = {0};
+    pq_str text;
+
+    if (options->enable.count || options->name || options->namespace || options->port ||
+        options->url || options->ca_bundle || options->ca_secret)
+        return pq_diag_fail(diag, nowhere,
+                            "--output chart takes only --policies; set the rest in the chart's "
+                            "values");
+    if (!pq_policy_files(diag->arena, &options->policies, &files, diag) ||
+        !pq_outline_write(diag->arena, &files, &text, diag))
+        return false;
+    return fwrite(text.ptr, 1, text.len, stdout) == text.len ||
            pq_diag_fail(diag, nowhere, "could not write to standard output");
 }
 
@@ -135,18 +152,10 @@ int pq_command_registration(const pq_options *options)
 {
     pq_arena *arena = pq_arena_new(0);
     pq_diag diag = {.arena = arena};
-    pq_registration registration = {.arena = arena};
-    pq_policy_set *set =
-        read_options(options, &registration, &diag) ? pq_setup_policies(options, true) : NULL;
-    bool printed = false;
-    if (set) {
-        registration.policies = set;
-        warn_of_unbound(set, &diag);
-        const pq_value *list = build(&registration, &diag);
-        printed = list && print(list, options->output, &diag);
-    }
+    bool printed = (int)options->output == FOR_CHART ? print_for_chart(options, &diag)
+                                                     : print_registration(options, &diag);
+
     pq_diag_print(&diag, stderr);
-    pq_policy_set_release(set);
     pq_arena_free(arena);
     return printed ? PQ_EXIT_CLEAN : PQ_EXIT_TROUBLE;
 }

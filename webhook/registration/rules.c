@@ -1,175 +1,167 @@
-/* From the policies' resource rules to a webhook's. */
-#include "registration/flow_text.h"
-#include "registration/registration.h"
+#include "registration/rules.h"
 
-#include <stdlib.h>
+#include "doc/build.h"
 
-/* One resource of one version. */
-typedef struct {
-    pq_str key; /* all but the operations */
-    pq_str group, version, resource;
-    const char *scope;
-    unsigned operations;
-} target;
+/* `check` gives a chart's own files this group. No cluster serves it. */
+#define CHART_FILES_GROUP "helm.sh"
 
-typedef PQ_VECTOR(target) targets;
+static const char *const scope_names[] = {
+    [PQ_ANY_SCOPE] = "*", [PQ_CLUSTER_SCOPE] = "Cluster", [PQ_NAMESPACED] = "Namespaced"};
+
+static pq_str without_subresource(pq_str name)
+{
+    pq_str resource, subresource;
+    pq_str_cut(name, '/', &resource, &subresource);
+    return resource;
+}
+
+static bool is_wildcard(const pq_target *target)
+{
+    return pq_str_is(target->group, "*") || pq_str_has_prefix(target->resource, PQ_STR("*"));
+}
+
+bool pq_targets_have_wildcard(const pq_targets *targets)
+{
+    for (size_t i = 0; i < targets->count; i++)
+        if (is_wildcard(&targets->items[i]))
+            return true;
+    return false;
+}
+
+bool pq_target_is_vital(const pq_target *target)
+{
+    static const char *const groups[] = {"events.k8s.io", "coordination.k8s.io",
+                                         "authentication.k8s.io", "authorization.k8s.io"};
+    if (is_wildcard(target))
+        return false;
+    for (size_t i = 0; i < PQ_COUNT(groups); i++)
+        if (pq_str_is(target->group, groups[i]))
+            return true;
+    return target->group.len == 0 && pq_str_is(without_subresource(target->resource), "events");
+}
+
+void pq_targets_add(pq_arena *arena, pq_targets *targets, pq_target target)
+{
+    size_t at = 0;
+
+    while (at < targets->count && pq_str_compare(targets->items[at].key, target.key) < 0)
+        at++;
+    if (at < targets->count && pq_str_equal(targets->items[at].key, target.key)) {
+        targets->items[at].operations |= target.operations;
+        return;
+    }
+    PQ_PUSH(arena, *targets, target);
+    memmove(&targets->items[at + 1], &targets->items[at],
+            (targets->count - 1 - at) * sizeof(target));
+    targets->items[at] = target;
+}
+
+pq_targets pq_rule_targets(pq_arena *arena, const pq_resource_rule *rule)
+{
+    size_t groups = rule->groups.count, versions = rule->versions.count;
+    pq_targets targets = {0};
+
+    for (size_t i = 0; i < groups * versions * rule->resources.count; i++) {
+        pq_target target = {.group = rule->groups.items[i % groups],
+                            .version = rule->versions.items[i / groups % versions],
+                            .resource = rule->resources.items[i / groups / versions],
+                            .scope = rule->scope,
+                            .operations = rule->operations};
+        target.key =
+            pq_str_format(arena, "%.*s %.*s %s %.*s", PQ_FMT(target.group), PQ_FMT(target.version),
+                          scope_names[target.scope], PQ_FMT(target.resource));
+        if (!pq_str_is(target.group, CHART_FILES_GROUP))
+            pq_targets_add(arena, &targets, target);
+    }
+    return targets;
+}
+
+static pq_strs operation_names(pq_arena *arena, unsigned operations)
+{
+    pq_strs names = {0};
+    for (unsigned bit = PQ_CREATE; bit <= PQ_CONNECT; bit <<= 1U)
+        if (operations & bit)
+            PQ_PUSH(arena, names, pq_str_of(pq_operation_name((pq_operation)bit)));
+    return names;
+}
+
+const pq_value *pq_rule_value(pq_arena *arena, const pq_resource_rule *rule)
+{
+    pq_strs operations = operation_names(arena, rule->operations);
+
+    return PQ_MAP_OF(arena, {"apiGroups", pq_string_list(arena, &rule->groups)},
+                     {"apiVersions", pq_string_list(arena, &rule->versions)},
+                     {"resources", pq_string_list(arena, &rule->resources)},
+                     {"operations", pq_string_list(arena, &operations)},
+                     {"scope", pq_cstring(arena, scope_names[rule->scope])});
+}
 
 static bool has_star(pq_str text)
 {
     return pq_str_find_byte(text, '*') != PQ_NOT_FOUND;
 }
 
-static bool is_wildcard(pq_str group, pq_str resource)
-{
-    return pq_str_is(group, "*") || pq_str_has_prefix(resource, PQ_STR("*"));
-}
-
-static bool any_wildcard(const pq_resource_rules *rules)
-{
-    for (size_t i = 0; i < rules->count; i++) {
-        const pq_resource_rule *rule = &rules->items[i];
-        if (pq_strs_contain(&rule->groups, PQ_STR("*")))
-            return true;
-        for (size_t r = 0; r < rule->resources.count; r++)
-            if (is_wildcard(PQ_STR(""), rule->resources.items[r]))
-                return true;
-    }
-    return false;
-}
-
-/* Whether it names what PQ_VITAL_PATTERN matches. */
-static bool is_vital(const target *item)
-{
-    static const char *const groups[] = {"events.k8s.io", "coordination.k8s.io",
-                                         "authentication.k8s.io", "authorization.k8s.io"};
-    if (is_wildcard(item->group, item->resource))
-        return false;
-    for (size_t i = 0; i < PQ_COUNT(groups); i++)
-        if (pq_str_is(item->group, groups[i]))
-            return true;
-    pq_str resource, subresource;
-    pq_str_cut(item->resource, '/', &resource, &subresource);
-    return item->group.len == 0 && pq_str_is(resource, "events");
-}
-
-static void add_target(pq_arena *arena, targets *all, target item)
-{
-    item.key = pq_str_format(arena, "%.*s %.*s %s %.*s", PQ_FMT(item.group), PQ_FMT(item.version),
-                             item.scope, PQ_FMT(item.resource));
-    for (size_t i = 0; i < all->count; i++) {
-        if (pq_str_equal(all->items[i].key, item.key)) {
-            all->items[i].operations |= item.operations;
-            return;
-        }
-    }
-    PQ_PUSH(arena, *all, item);
-}
-
-static void add_rules(pq_arena *arena, targets *all, const pq_resource_rules *rules)
-{
-    static const char *const scopes[] = {
-        [PQ_ANY_SCOPE] = "*", [PQ_CLUSTER_SCOPE] = "Cluster", [PQ_NAMESPACED] = "Namespaced"};
-
-    for (size_t i = 0; i < rules->count; i++) {
-        const pq_resource_rule *rule = &rules->items[i];
-        for (size_t g = 0; g < rule->groups.count; g++)
-            for (size_t v = 0; v < rule->versions.count; v++)
-                for (size_t r = 0; r < rule->resources.count; r++)
-                    add_target(arena, all,
-                               (target){.group = rule->groups.items[g],
-                                        .version = rule->versions.items[v],
-                                        .resource = rule->resources.items[r],
-                                        .scope = scopes[rule->scope],
-                                        .operations = rule->operations});
-    }
-}
-
-static void add_policy(pq_arena *arena, targets *all, const pq_policy *policy)
-{
-    const pq_resource_rules *own = &policy->match.include;
-    if (!policy->format->has_bindings) {
-        add_rules(arena, all, own);
-        return;
-    }
-    for (size_t i = 0; i < policy->bindings.count; i++) {
-        const pq_binding *binding = &policy->bindings.items[i];
-        const pq_resource_rules *bound = &binding->match.include;
-        /* A request must match both lists, so either is enough: take the one without wildcards. */
-        bool narrower = bound->count > 0 && any_wildcard(own) && !any_wildcard(bound);
-        if (!binding->implied)
-            add_rules(arena, all, narrower ? bound : own);
-    }
-}
-
-static int compare_targets(const void *a, const void *b)
-{
-    return pq_str_compare(((const target *)a)->key, ((const target *)b)->key);
-}
-
-static int compare_texts(const void *a, const void *b)
-{
-    return pq_str_compare(*(const pq_str *)a, *(const pq_str *)b);
-}
-
-void pq_registration_sort(pq_strs *texts)
-{
-    if (texts->count == 0)
-        return;
-    qsort(texts->items, texts->count, sizeof(pq_str), compare_texts);
-    size_t kept = 1;
-    for (size_t i = 1; i < texts->count; i++)
-        if (!pq_str_equal(texts->items[i], texts->items[kept - 1]))
-            texts->items[kept++] = texts->items[i];
-    texts->count = kept;
-}
-
-static bool fit_one_rule(const target *a, const target *b)
+static bool fit_one_rule(const pq_target *a, const pq_target *b)
 {
     /* The API server refuses a wildcard beside a resource that it covers. */
     return !has_star(a->resource) && !has_star(b->resource) && a->operations == b->operations &&
            a->scope == b->scope && pq_str_equal(a->group, b->group) &&
-           pq_str_equal(a->version, b->version) && is_vital(a) == is_vital(b);
+           pq_str_equal(a->version, b->version);
 }
 
-static pq_str rule_text(pq_arena *arena, const target *item, const pq_strs *resources)
+const pq_value *pq_targets_rules(pq_arena *arena, const pq_targets *targets)
 {
-    pq_strs operations = {0};
-    for (unsigned bit = PQ_CREATE; bit <= PQ_CONNECT; bit <<= 1U)
-        if (item->operations & bit)
-            PQ_PUSH(arena, operations, pq_str_of(pq_operation_name((pq_operation)bit)));
-    return pq_str_format(
-        arena, "{apiGroups: [%s], apiVersions: [%s], resources: %s, operations: %s, scope: '%s'}",
-        pq_flow_string(arena, item->group), pq_flow_string(arena, item->version),
-        pq_flow_strings(arena, resources), pq_flow_list(arena, &operations), item->scope);
-}
+    bool *is_written = PQ_NEW_ARRAY(arena, bool, targets->count);
+    pq_values rules = {0};
 
-pq_webhook_rules pq_registration_rules(const pq_registration *registration)
-{
-    pq_arena *arena = registration->arena;
-    const pq_policy_set *set = registration->policies;
-    targets all = {0};
-    for (size_t i = 0; i < set->policies.count; i++)
-        if (set->policies.items[i].max_action != PQ_DISABLED)
-            add_policy(arena, &all, &set->policies.items[i]);
-    if (all.count > 0)
-        qsort(all.items, all.count, sizeof(target), compare_targets);
-
-    pq_webhook_rules rules = {0};
-    bool *written = PQ_NEW_ARRAY(arena, bool, all.count);
-    for (size_t i = 0; i < all.count; i++) {
-        const target *first = &all.items[i];
-        if (written[i])
+    for (size_t i = 0; i < targets->count; i++) {
+        pq_target first = targets->items[i];
+        pq_resource_rule rule = {{&first.group, 1},
+                                 {&first.version, 1},
+                                 .operations = first.operations,
+                                 .scope = first.scope};
+        if (is_written[i])
             continue;
-        pq_strs resources = {0};
-        for (size_t j = i; j < all.count; j++) {
-            if (j == i || fit_one_rule(first, &all.items[j])) {
-                PQ_PUSH(arena, resources, all.items[j].resource);
-                written[j] = true;
+        for (size_t j = i; j < targets->count; j++) {
+            if (j == i || fit_one_rule(&first, &targets->items[j])) {
+                PQ_PUSH(arena, rule.resources, targets->items[j].resource);
+                is_written[j] = true;
             }
         }
-        pq_strs *list = is_vital(first) ? &rules.vital : &rules.ordinary;
-        PQ_PUSH(arena, *list, rule_text(arena, first, &resources));
-        rules.has_wildcard |= is_wildcard(first->group, first->resource);
+        PQ_PUSH(arena, rules, pq_rule_value(arena, &rule));
     }
-    return rules;
+    return pq_list(arena, rules.items, rules.count);
+}
+
+static bool may_be_equal(pq_str a, pq_str b)
+{
+    return pq_str_equal(a, b) || pq_str_is(a, "*") || pq_str_is(b, "*");
+}
+
+static bool shares_resource(const pq_target *target, const pq_targets *others)
+{
+    for (size_t i = 0; i < others->count; i++)
+        if (may_be_equal(target->group, others->items[i].group) &&
+            may_be_equal(without_subresource(target->resource),
+                         without_subresource(others->items[i].resource)))
+            return true;
+    return false;
+}
+
+void pq_targets_overlap(pq_arena *arena, const pq_targets *taken, const pq_targets *wanted,
+                        pq_strs *globs)
+{
+    for (size_t i = 0; i < taken->count; i++) {
+        const pq_target *target = &taken->items[i];
+        if (!shares_resource(target, wanted))
+            continue;
+        pq_strs operations = operation_names(arena, target->operations);
+        pq_str resource, subresource = {0};
+        pq_str_cut(target->resource, '/', &resource, &subresource);
+        for (size_t j = 0; j < operations.count; j++)
+            PQ_PUSH(arena, *globs,
+                    pq_str_format(arena, "%s %.*s %.*s %.*s %.*s %s", operations.items[j].ptr,
+                                  PQ_FMT(target->group), PQ_FMT(target->version), PQ_FMT(resource),
+                                  PQ_FMT(subresource), scope_names[target->scope]));
+    }
 }

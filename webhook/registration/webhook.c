@@ -1,12 +1,20 @@
-/* The ValidatingWebhookConfiguration. Its entries divide requests among them, so that none is
- * judged twice, and only people's writes are refused while no replica answers. */
-#include "registration/flow_text.h"
-#include "registration/registration.h"
+/* The webhook configurations. The validating one's entries divide requests among them, so that
+ * none is judged twice, and only people's writes are refused while no replica answers. */
+#include "registration/needs.h"
+#include "registration/parts.h"
+#include "registration/rules.h"
 
-#include "base/buf.h"
+#include "doc/json.h"
 
-/* The API server leaves an empty namespace out of `request`. */
+/* The API server leaves an empty namespace or subresource out of `request`. */
 #define REQUEST_NAMESPACE "(has(request.namespace) ? request.namespace : \"\")"
+
+/* A request in the form of pq_targets_overlap's globs. */
+#define REQUEST_TARGET                                                                             \
+    "[request.operation, request.resource.group, request.resource.version, "                       \
+    "request.resource.resource, has(request.subResource) ? request.subResource : \"\", "           \
+    "has(request.namespace) && request.resource.resource != \"namespaces\" ? \"Namespaced\" : "    \
+    "\"Cluster\"].join(\" \")"
 
 enum {
     TIMEOUT_SECONDS = 10,
@@ -14,43 +22,65 @@ enum {
     FAIL_OPEN_TIMEOUT_SECONDS = 5,
 };
 
+/* The policies' targets, by the entries that get them. */
+typedef struct {
+    pq_targets enforced, advisory, vital, exceptions, fixed;
+} sorted_targets;
+
 typedef struct {
     const char *name;
-    bool fails_closed, skips_system, skips_vital;
-    const pq_strs *rules;
-    const char *condition_name, *condition; /* may be NULL */
+    const pq_targets *targets;
+    const pq_value *condition; /* may be NULL */
+    bool fails_closed, skips_system, mutates;
+    const pq_value *labels; /* that an object must have; may be NULL */
 } entry;
 
-static void add_all(pq_arena *arena, pq_strs *list, const pq_strs *more)
+static void add_policy(pq_arena *arena, const pq_policy *policy, sorted_targets *all)
 {
-    for (size_t i = 0; i < more->count; i++)
-        PQ_PUSH(arena, *list, more->items[i]);
+    pq_resource_rules rules = pq_policy_rules(arena, policy);
+    pq_targets *ordinary = pq_policy_fails_open(policy) ? &all->advisory : &all->enforced;
+
+    for (size_t i = 0; i < rules.count; i++) {
+        pq_targets targets = pq_rule_targets(arena, &rules.items[i]);
+        for (size_t j = 0; j < targets.count; j++) {
+            pq_target target = targets.items[j];
+            bool is_vital = pq_target_is_vital(&target);
+            pq_targets_add(arena, is_vital ? &all->vital : ordinary, target);
+            target.operations &= PQ_CREATE | PQ_UPDATE;
+            if (policy->fixes && target.operations && !is_vital)
+                pq_targets_add(arena, &all->fixed, target);
+        }
+    }
 }
 
-static pq_strs fail_open_users(const pq_registration *registration)
+static sorted_targets sort_targets(const pq_registration *registration)
 {
-    static const char *const control_plane[] = {
-        "system:apiserver",      "system:bootstrap:*", "system:kube-controller-manager",
-        "system:kube-scheduler", "system:node:*",      "system:serviceaccount:kube-system:*"};
+    const pq_resource_rule config_maps = {{&PQ_STR(""), 1},
+                                          {&PQ_STR("v1"), 1},
+                                          {&PQ_STR("configmaps"), 1},
+                                          .operations = PQ_CREATE | PQ_UPDATE};
+    sorted_targets all = {0};
 
-    pq_strs globs = {0};
-    for (size_t i = 0; i < PQ_COUNT(control_plane); i++)
-        PQ_PUSH(registration->arena, globs, pq_str_of(control_plane[i]));
     for (size_t i = 0; i < registration->policies->policies.count; i++) {
         const pq_policy *policy = &registration->policies->policies.items[i];
-        if (policy->max_action == PQ_DISABLED || policy->format->has_bindings)
-            continue;
-        add_all(registration->arena, &globs, &policy->trusted_users);
-        add_all(registration->arena, &globs, &policy->controller_users);
+        add_policy(registration->arena, policy, &all);
+        if (policy->max_action != PQ_DISABLED && policy->team_exception_days > 0)
+            all.exceptions = pq_rule_targets(registration->arena, &config_maps);
     }
-    pq_registration_sort(&globs);
-    return globs;
+    return all;
 }
 
-/* An RE2 pattern that matches what any of the globs does. */
-static pq_str glob_pattern(pq_arena *arena, const pq_strs *globs)
+bool pq_registration_mutates(const pq_registration *registration)
+{
+    return sort_targets(registration).fixed.count > 0;
+}
+
+/* A CEL string with an RE2 pattern that matches what any of the globs does. */
+static const char *pattern_of(pq_arena *arena, pq_strs *globs)
 {
     pq_buf out = {.arena = arena};
+
+    pq_registration_sort(globs);
     for (size_t i = 0; i < globs->count; i++) {
         pq_buf_add_text(&out, i == 0 ? "^(" : "|");
         for (size_t at = 0; at < globs->items[i].len; at++) {
@@ -63,16 +93,42 @@ static pq_str glob_pattern(pq_arena *arena, const pq_strs *globs)
         }
     }
     pq_buf_add_text(&out, ")$");
-    return pq_buf_text(&out);
+    return pq_json_text(arena, pq_string(arena, pq_buf_text(&out))).ptr;
 }
 
-/* True for the cluster's own writers, and for the objects that an upgrade of the webhook writes
- * outside its namespace. */
+static void add_all(pq_arena *arena, pq_strs *list, const pq_strs *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        PQ_PUSH(arena, *list, more->items[i]);
+}
+
+static pq_strs fail_open_users(const pq_registration *registration)
+{
+    static const char *const control_plane[] = {
+        "system:apiserver",      "system:bootstrap:*", "system:kube-controller-manager",
+        "system:kube-scheduler", "system:node:*",      "system:serviceaccount:kube-system:*"};
+    pq_strs globs = {0};
+
+    for (size_t i = 0; i < PQ_COUNT(control_plane); i++)
+        PQ_PUSH(registration->arena, globs, pq_str_of(control_plane[i]));
+    for (size_t i = 0; i < registration->policies->policies.count; i++) {
+        const pq_policy *policy = &registration->policies->policies.items[i];
+        if (policy->max_action == PQ_DISABLED)
+            continue;
+        add_all(registration->arena, &globs, &policy->trusted_users);
+        add_all(registration->arena, &globs, &policy->controller_users);
+    }
+    return globs;
+}
+
+/* CEL that is true for the cluster's own writers, and for the objects that an upgrade of the
+ * webhook writes outside its namespace. */
 static const char *trusted_write(const pq_registration *registration,
                                  const pq_strs *role_namespaces)
 {
     pq_arena *arena = registration->arena;
     pq_strs users = fail_open_users(registration), places = {0};
+
     PQ_PUSH(arena, places, PQ_STR(""));
     for (size_t i = 0; i < role_namespaces->count; i++)
         if (!pq_str_is(role_namespaces->items[i], registration->namespace))
@@ -80,98 +136,157 @@ static const char *trusted_write(const pq_registration *registration,
     return pq_str_format(
                arena,
                "request.userInfo.username.matches(%s) || "
-               "request.resource.group in [\"rbac.authorization.k8s.io\",\"scheduling.k8s.io\"] && "
-               "has(request.name) && request.name == \"%s\" && " REQUEST_NAMESPACE " in %s",
-               pq_flow_string(arena, glob_pattern(arena, &users)), registration->name,
-               pq_flow_strings(arena, &places))
+               "request.resource.group in [\"" PQ_RBAC_GROUP "\",\"scheduling.k8s.io\"] && "
+               "has(request.name) && request.name in [\"%s\"] && " REQUEST_NAMESPACE " in %s",
+               pattern_of(arena, &users), registration->name,
+               pq_json_text(arena, pq_string_list(arena, &places)).ptr)
         .ptr;
 }
 
-static const char *client_text(const pq_registration *registration)
+static const pq_value *condition_of(pq_arena *arena, const char *name, const char *expression)
 {
-    pq_arena *arena = registration->arena;
-    pq_buf out = {.arena = arena};
-    if (registration->url)
-        pq_buf_format(&out, "{url: %s", pq_flow_string(arena, pq_str_of(registration->url)));
-    else
-        pq_buf_format(&out, "{service: {namespace: '%s', name: '%s', port: %zu, path: /validate}",
-                      registration->namespace, registration->name, registration->port);
-    if (registration->ca_bundle.len > 0)
-        pq_buf_format(&out, ", caBundle: '%s'",
-                      pq_base64_encode(arena, registration->ca_bundle).ptr);
-    pq_buf_add_byte(&out, '}');
-    return pq_buf_text(&out).ptr;
+    return PQ_MAP_OF(arena, {"name", pq_cstring(arena, name)},
+                     {"expression", pq_cstring(arena, expression)});
 }
 
-static pq_str condition_text(pq_arena *arena, const char *name, const char *expression)
+/* A condition that leaves out what other entries send, or NULL if they send none of `wanted`. */
+static const pq_value *not_sent_already(pq_arena *arena, const sorted_targets *all,
+                                        const pq_targets *wanted)
 {
-    return pq_str_format(arena, "{name: %s, expression: %s}", name,
-                         pq_flow_string(arena, pq_str_of(expression)));
+    pq_strs globs = {0};
+
+    pq_targets_overlap(arena, &all->enforced, wanted, &globs);
+    if (wanted != &all->advisory)
+        pq_targets_overlap(arena, &all->advisory, wanted, &globs);
+    if (globs.count == 0)
+        return NULL;
+    return condition_of(
+        arena, "not-sent-already",
+        pq_str_format(arena, "!" REQUEST_TARGET ".matches(%s)", pattern_of(arena, &globs)).ptr);
 }
 
-static pq_str entry_text(const pq_registration *registration, const entry *item)
+static const pq_value *client_of(const pq_registration *registration, const char *path)
 {
     pq_arena *arena = registration->arena;
-    pq_strs excluded = {0}, conditions = {0};
-    PQ_PUSH(arena, excluded, pq_str_of(registration->namespace));
-    if (item->skips_system && !pq_strs_contain(&excluded, PQ_STR("kube-system")))
-        PQ_PUSH(arena, excluded, PQ_STR("kube-system"));
-    if (item->skips_vital)
-        PQ_PUSH(arena, conditions,
-                condition_text(arena, "not-vital",
-                               "!(request.resource.group + \"/\" + request.resource.resource)"
-                               ".matches(\"" PQ_VITAL_PATTERN "\")"));
-    if (item->condition)
-        PQ_PUSH(arena, conditions, condition_text(arena, item->condition_name, item->condition));
+    pq_str url = pq_str_of(registration->url);
+    const pq_value *bundle =
+        pq_string_if_any(arena, pq_base64_encode(arena, registration->ca_bundle));
 
-    pq_buf out = {.arena = arena};
-    pq_buf_format(&out,
-                  "{name: %s.%s.svc, failurePolicy: %s, timeoutSeconds: %d,"
-                  " admissionReviewVersions: [v1], sideEffects: None, matchPolicy: Equivalent,"
-                  " clientConfig: %s, namespaceSelector: {matchExpressions:"
-                  " [{key: kubernetes.io/metadata.name, operator: NotIn, values: %s}]}",
-                  item->name, registration->name, item->fails_closed ? "Fail" : "Ignore",
-                  item->fails_closed ? TIMEOUT_SECONDS : FAIL_OPEN_TIMEOUT_SECONDS,
-                  client_text(registration), pq_flow_strings(arena, &excluded));
-    if (conditions.count > 0)
-        pq_buf_format(&out, ", matchConditions: %s", pq_flow_list(arena, &conditions));
-    pq_buf_format(&out, ", rules: %s}", pq_flow_list(arena, item->rules));
-    return pq_buf_text(&out);
-}
-
-void pq_registration_add_webhook(const pq_registration *registration,
-                                 const pq_strs *role_namespaces, pq_strs *objects)
-{
-    pq_arena *arena = registration->arena;
-    pq_webhook_rules rules = pq_registration_rules(registration);
-    const char *trusted = trusted_write(registration, role_namespaces);
-    const entry ordinary[] = {
-        {"validate", .fails_closed = true, .skips_system = true, .condition_name = "other-writer",
-         .condition = pq_str_format(arena, "!(%s)", trusted).ptr},
-        {"controllers", .skips_system = true, .condition_name = "trusted-writer",
-         .condition = trusted},
-        /* A namespaceSelector would let every cluster-scoped object through as well. */
-        {"system", .condition_name = "system-namespace",
-         .condition = REQUEST_NAMESPACE " in [\"kube-system\"]"},
-    };
-
-    pq_strs entries = {0};
-    for (size_t i = 0; i < PQ_COUNT(ordinary); i++) {
-        entry item = ordinary[i];
-        item.rules = &rules.ordinary;
-        item.skips_vital = rules.has_wildcard;
-        PQ_PUSH(arena, entries, entry_text(registration, &item));
+    if (url.len > 0) {
+        pq_str base = pq_str_slice(url, 0, pq_str_find_last_byte(url, '/'));
+        return PQ_MAP_OF(
+            arena, {"url", pq_string(arena, pq_str_format(arena, "%.*s%s", PQ_FMT(base), path))},
+            {"caBundle", bundle});
     }
-    if (rules.vital.count > 0)
-        PQ_PUSH(arena, entries, entry_text(registration, &(entry){"vital", .rules = &rules.vital}));
+    const pq_value *service = PQ_MAP_OF(
+        arena, {"namespace", pq_cstring(arena, registration->namespace)},
+        {"name", pq_cstring(arena, registration->name)},
+        {"port", pq_int(arena, (int64_t)registration->port)}, {"path", pq_cstring(arena, path)});
+    return PQ_MAP_OF(arena, {"service", service}, {"caBundle", bundle});
+}
 
+static const pq_value *namespace_selector(const pq_registration *registration, bool skips_system)
+{
+    pq_arena *arena = registration->arena;
+    bool adds_system = skips_system && strcmp(registration->namespace, "kube-system") != 0;
+    const pq_value *excluded = PQ_LIST_OF(arena, pq_cstring(arena, registration->namespace),
+                                          adds_system ? pq_cstring(arena, "kube-system") : NULL);
+    const pq_value *requirement =
+        PQ_MAP_OF(arena, {"key", pq_cstring(arena, PQ_NAME_LABEL)},
+                  {"operator", pq_cstring(arena, "NotIn")}, {"values", excluded});
+
+    return PQ_MAP_OF(arena, {"matchExpressions", PQ_LIST_OF(arena, requirement)});
+}
+
+static const pq_value *entry_of(const pq_registration *registration, entry item)
+{
+    pq_arena *arena = registration->arena;
+    pq_str name = pq_str_format(arena, "%s.%s.svc", item.name, registration->name);
+    const pq_value *not_vital =
+        condition_of(arena, "not-vital",
+                     "!(request.resource.group + \"/\" + request.resource.resource)"
+                     ".matches(\"" PQ_VITAL_PATTERN "\")");
+    const pq_value *conditions = PQ_LIST_OF(
+        arena, pq_targets_have_wildcard(item.targets) ? not_vital : NULL, item.condition);
+
+    return PQ_MAP_OF(
+        arena, {"name", pq_string(arena, name)},
+        {"failurePolicy", pq_cstring(arena, item.fails_closed ? "Fail" : "Ignore")},
+        {"timeoutSeconds",
+         pq_int(arena, item.fails_closed ? TIMEOUT_SECONDS : FAIL_OPEN_TIMEOUT_SECONDS)},
+        {"admissionReviewVersions", PQ_LIST_OF(arena, pq_cstring(arena, "v1"))},
+        {"sideEffects", pq_cstring(arena, "None")},
+        {"matchPolicy", pq_cstring(arena, "Equivalent")},
+        /* A later webhook may add a sidecar that needs a fix too. */
+        {"reinvocationPolicy", item.mutates ? pq_cstring(arena, "IfNeeded") : NULL},
+        {"clientConfig", client_of(registration, item.mutates ? "/mutate" : "/validate")},
+        {"namespaceSelector", namespace_selector(registration, item.skips_system)},
+        {"objectSelector", item.labels ? PQ_MAP_OF(arena, {"matchLabels", item.labels}) : NULL},
+        {"matchConditions", pq_count(conditions) > 0 ? conditions : NULL},
+        {"rules", pq_targets_rules(arena, item.targets)});
+}
+
+static const pq_value *entry_if_used(const pq_registration *registration, entry item)
+{
+    return item.targets->count > 0 ? entry_of(registration, item) : NULL;
+}
+
+static const pq_value *validating_entries(const pq_registration *registration,
+                                          const sorted_targets *all, const char *trusted)
+{
+    pq_arena *arena = registration->arena;
+    const char *untrusted = pq_str_format(arena, "!(%s)", trusted).ptr;
+    entry validate = {"validate", &all->enforced, condition_of(arena, "other-writer", untrusted),
+                      .fails_closed = true, .skips_system = true};
+    entry controllers = {"controllers", &all->enforced,
+                         condition_of(arena, "trusted-writer", trusted), .skips_system = true};
+    /* A namespaceSelector would let every cluster-scoped object through as well. */
+    entry system = {
+        "system", &all->enforced,
+        condition_of(arena, "system-namespace", REQUEST_NAMESPACE " in [\"kube-system\"]")};
+    entry advisory = {"advisory", &all->advisory, not_sent_already(arena, all, &all->advisory)};
+    entry exceptions = {
+        "exceptions", &all->exceptions, not_sent_already(arena, all, &all->exceptions),
+        .labels = PQ_MAP_OF(arena, {PQ_EXCEPTIONS_LABEL, pq_cstring(arena, "true")})};
+
+    return PQ_LIST_OF(arena, entry_of(registration, validate), entry_of(registration, controllers),
+                      entry_of(registration, system), entry_if_used(registration, advisory),
+                      entry_if_used(registration, (entry){"vital", &all->vital}),
+                      entry_if_used(registration, exceptions));
+}
+
+static const pq_value *configuration_of(const pq_registration *registration, const char *kind,
+                                        const pq_value *entries)
+{
+    pq_arena *arena = registration->arena;
     /* Without the first annotation, AKS rewrites each namespaceSelector and fights with whatever
      * applies this. With the second, Argo CD registers the webhook only once its pods are ready. */
-    PQ_PUSH(arena, *objects,
-            pq_str_format(arena,
-                          "{apiVersion: admissionregistration.k8s.io/v1,"
-                          " kind: ValidatingWebhookConfiguration, metadata: {name: '%s',"
-                          " annotations: {admissions.enforcer/disabled: 'true',"
-                          " argocd.argoproj.io/sync-wave: '1'}}, webhooks: %s}",
-                          registration->name, pq_flow_list(arena, &entries)));
+    const pq_value *annotations =
+        PQ_MAP_OF(arena, {"admissions.enforcer/disabled", pq_cstring(arena, "true")},
+                  {"argocd.argoproj.io/sync-wave", pq_cstring(arena, "1")});
+    const pq_value *metadata = PQ_MAP_OF(arena, {"name", pq_cstring(arena, registration->name)},
+                                         {"annotations", annotations});
+
+    return PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, PQ_ADMISSION_GROUP "/v1")},
+                     {"kind", pq_cstring(arena, kind)}, {"metadata", metadata},
+                     {"webhooks", entries});
+}
+
+const pq_value *pq_registration_objects(const pq_registration *registration)
+{
+    pq_arena *arena = registration->arena;
+    pq_values objects = {0};
+    pq_strs role_namespaces = pq_registration_add_access(registration, &objects);
+    sorted_targets all = sort_targets(registration);
+    const pq_value *fix = entry_if_used(registration, (entry){"fix", &all.fixed, .mutates = true});
+    const pq_value *entries =
+        validating_entries(registration, &all, trusted_write(registration, &role_namespaces));
+
+    if (fix)
+        PQ_PUSH(
+            arena, objects,
+            configuration_of(registration, "MutatingWebhookConfiguration", PQ_LIST_OF(arena, fix)));
+    PQ_PUSH(arena, objects,
+            configuration_of(registration, "ValidatingWebhookConfiguration", entries));
+    return pq_list(arena, objects.items, objects.count);
 }

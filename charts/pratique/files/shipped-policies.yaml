@@ -1,348 +1,512 @@
-# Made from policies/*/policy.yaml by charts/update-shipped-policies.py. Do not edit.
-controllerUsers:
-- system:kube-controller-manager
-- system:serviceaccount:kube-system:*-controller
-- system:serviceaccount:*:argo-rollouts
-- system:node:*
-policies:
-- apiVersion: pratique/v1
-  kind: Policy
-  metadata:
-    name: argocd-image-updater
-  spec:
-    matchConstraints:
-      resourceRules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - '*'
-        resources:
-        - applications
-        - applicationsets
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - argocd-image-updater.argoproj.io
-        apiVersions:
-        - '*'
-        resources:
-        - imageupdaters
-        operations:
-        - CREATE
-        - UPDATE
-    params:
-      untaggedTrackedOverride: deny
-      strategies:
-      - semver
-      - newest-build
-      - alphabetical
-      - digest
-- apiVersion: pratique/v1
-  kind: Policy
-  metadata:
-    name: config-connector-boot-image
-  spec:
-    matchConstraints:
-      resourceRules:
-      - apiGroups:
-        - compute.cnrm.cloud.google.com
-        apiVersions:
-        - '*'
-        resources:
-        - computeinstances
-        - computedisks
-        - computeinstancetemplates
-        - computeimages
-        operations:
-        - CREATE
-        - UPDATE
-    params:
-      allowedProjects: []
-      fragileFamilies:
-      - cos-*-lts
-      - rhel-*-sap-ha
-      refuseFamilies: false
-      allowedSourcePrefixes: []
-- apiVersion: pratique/v1
-  kind: Policy
-  metadata:
-    name: config-connector-version
-  spec:
-    matchConstraints:
-      resourceRules:
-      - apiGroups:
-        - apps
-        apiVersions:
-        - v1
-        resources:
-        - deployments
-        - statefulsets
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - core.cnrm.cloud.google.com
-        apiVersions:
-        - '*'
-        resources:
-        - configconnectorcontexts
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - compute.cnrm.cloud.google.com
-        apiVersions:
-        - '*'
-        resources:
-        - computeinstances
-        - computedisks
-        - computeinstancetemplates
-        - computeimages
-        operations:
-        - CREATE
-    params:
-      operatorUsers:
-      - system:serviceaccount:configconnector-operator-system:configconnector-operator
-      maxMinorSkew: 1
-      minimumVersion: 1.126.0
-      belowMinimum: warn
-    trustedWriters:
-    - operatorUsers
-    facts:
-      operator:
-        apiVersion: apps/v1
-        resource: statefulsets
-        namespace: configconnector-operator-system
-        name: configconnector-operator
-      installed:
-        apiVersion: v1
-        resource: namespaces
-        name: cnrm-system
-- apiVersion: pratique/v1
-  kind: Policy
-  metadata:
-    name: gardener-agent-version
-  spec:
-    matchConstraints:
-      resourceRules:
-      - apiGroups:
-        - extensions.gardener.cloud
-        apiVersions:
-        - '*'
-        resources:
-        - operatingsystemconfigs
-        - operatingsystemconfigs/status
-        operations:
-        - CREATE
-        - UPDATE
-    params:
-      agentPath: /opt/bin/gardener-node-agent
-      initScriptPath: /var/lib/gardener-node-agent/init.sh
-      allowedVersions: []
-      expectedVersion: ''
-    facts:
-      clusters:
-        apiVersion: extensions.gardener.cloud/v1alpha1
-        resource: clusters
-- apiVersion: pratique/v1
-  kind: Policy
-  metadata:
-    name: gitops-image-override
-  spec:
-    matchConstraints:
-      resourceRules:
-      - apiGroups:
-        - kustomize.config.k8s.io
-        apiVersions:
-        - '*'
-        resources:
-        - kustomizations
-        - components
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - kustomize.toolkit.fluxcd.io
-        apiVersions:
-        - '*'
-        resources:
-        - kustomizations
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - '*'
-        resources:
-        - applications
-        - applicationsets
-        operations:
-        - CREATE
-        - UPDATE
-- apiVersion: pratique/v1
-  kind: Policy
-  metadata:
-    name: openshift-generated-config
-  spec:
-    matchConstraints:
-      resourceRules:
-      - apiGroups:
-        - machineconfiguration.openshift.io
-        apiVersions:
-        - '*'
-        resources:
-        - machineconfigs
-        operations:
-        - CREATE
-        - UPDATE
-        - DELETE
-    params:
-      coreNames:
-      - 00-*
-      - 01-*
-      - 97-master-generated-kubelet
-      - 97-worker-generated-kubelet
-      - 97-arbiter-generated-kubelet
-      generatedNames:
-      - 00-master
-      - 00-worker
-      - 00-arbiter
-      - 01-*-kubelet
-      - 01-*-container-runtime
-      - 02-*-internalreleaseimage
-      - 97-*-generated-*
-      - 98-*-generated-*
-      - 99-*-generated-*
-      trustedUsers:
-      - system:serviceaccount:openshift-machine-config-operator:machine-config-controller
-      - system:serviceaccount:openshift-machine-config-operator:machine-config-operator
-      - system:serviceaccount:kube-system:generic-garbage-collector
-    trustedWriters:
-    - trustedUsers
-    facts:
-      master:
-        apiVersion: machineconfiguration.openshift.io/v1
-        resource: machineconfigs
-        name: 00-master
-      pools:
-        apiVersion: machineconfiguration.openshift.io/v1
-        resource: machineconfigpools
-- apiVersion: pratique/v1
-  kind: Policy
-  metadata:
-    name: openshift-os-image
-  spec:
-    matchConstraints:
-      resourceRules:
-      - apiGroups:
-        - machineconfiguration.openshift.io
-        apiVersions:
-        - '*'
-        resources:
-        - machineconfigs
-        - machineosconfigs
-        operations:
-        - CREATE
-        - UPDATE
-    params:
-      allowedImages: []
-      requireDigest: true
-      generatedNames:
-      - 00-master
-      - 00-worker
-      - 00-arbiter
-      - 01-*-kubelet
-      - 01-*-container-runtime
-      - 02-*-internalreleaseimage
-      - 97-*-generated-*
-      - 98-*-generated-*
-      - 99-*-generated-*
-      trustedUsers:
-      - system:serviceaccount:openshift-machine-config-operator:machine-config-controller
-      - system:serviceaccount:openshift-machine-config-operator:machine-config-operator
-      - system:serviceaccount:kube-system:generic-garbage-collector
-    trustedWriters:
-    - trustedUsers
-    facts:
-      release:
-        apiVersion: v1
-        resource: configmaps
-        namespace: openshift-machine-config-operator
-        name: machine-config-osimageurl
-- apiVersion: pratique/v1
-  kind: Policy
-  metadata:
-    name: workload-image-tag
-  spec:
-    matchConstraints:
-      resourceRules:
-      - apiGroups:
-        - ''
-        apiVersions:
-        - v1
-        resources:
-        - pods
-        - podtemplates
-        - replicationcontrollers
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - ''
-        apiVersions:
-        - v1
-        resources:
-        - pods/ephemeralcontainers
-        operations:
-        - UPDATE
-      - apiGroups:
-        - apps
-        apiVersions:
-        - '*'
-        resources:
-        - deployments
-        - statefulsets
-        - daemonsets
-        - replicasets
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - extensions
-        apiVersions:
-        - v1beta1
-        resources:
-        - deployments
-        - daemonsets
-        - replicasets
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - batch
-        apiVersions:
-        - '*'
-        resources:
-        - jobs
-        - cronjobs
-        operations:
-        - CREATE
-        - UPDATE
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - '*'
-        resources:
-        - rollouts
-        operations:
-        - CREATE
-        - UPDATE
-    params:
-      refuseLatest: false
-      placeholders:
-      - image: auto
-        container: istio-*
-      extraPodSpecs: []
-    extraResources: extraPodSpecs
+# Made by `pratique registration --output chart`. Do not edit. sha256:2b5102aba66b6503b83765b5fad3145c4303cd207f7830b8451874e131fd1c52
+#| ---
+#| blank:
+#|   name: blank
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [blank]
+#|   params:
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| outlines:
+#| - name: argocd-image-updater
+#|   resourceRules:
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [applications, applicationsets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argocd-image-updater.argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [imageupdaters]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [untagged-rename, untagged-live-image, malformed-entry, digest-needs-tag, unknown-strategy, renamed-strategy, tag-filter, write-back-method, constraint-not-semver, constraint-ignored, unknown-alias, unknown-key, ignore-tags-regexp, pull-secret, outside-template]
+#|   params:
+#|     untaggedTrackedOverride: deny
+#|     strategies: [semver, newest-build, alphabetical, digest]
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     untaggedTrackedOverride:
+#|       enum: [deny, warn, allow]
+#| - name: cluster-api-machine-image
+#|   optional: true
+#|   group: fleet
+#|   resourceRules:
+#|   - apiGroups: [controlplane.cluster.x-k8s.io]
+#|     apiVersions: ['*']
+#|     resources: [kubeadmcontrolplanes]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [cluster.x-k8s.io]
+#|     apiVersions: ['*']
+#|     resources: [machinedeployments]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: infrastructure.cluster.x-k8s.io
+#|     resource: vspheremachinetemplates
+#|   ruleNames: [version-without-image, image-differs]
+#|   params:
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| - name: cluster-api-version-skew
+#|   optional: true
+#|   group: fleet
+#|   resourceRules:
+#|   - apiGroups: [cluster.x-k8s.io]
+#|     apiVersions: ['*']
+#|     resources: [machinepools, machinedeployments]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: cluster.x-k8s.io
+#|     resource: clusters
+#|   - group: controlplane.cluster.x-k8s.io
+#|     resource: kubeadmcontrolplanes
+#|   ruleNames: [too-far-ahead, pool-ahead, behind]
+#|   params:
+#|     poolAheadAction: warn
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     poolAheadAction:
+#|       enum: [deny, warn, allow]
+#| - name: config-connector-boot-image
+#|   resourceRules:
+#|   - apiGroups: [compute.cnrm.cloud.google.com]
+#|     apiVersions: ['*']
+#|     resources: [computeinstances, computedisks, computeinstancetemplates, computeimages]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [malformed, project, fragile-family, family, template-changed, raw-disk-source]
+#|   params:
+#|     allowedProjects: []
+#|     fragileFamilies: [cos-*-lts, rhel-*-sap-ha]
+#|     refuseFamilies: false
+#|     allowedSourcePrefixes: []
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     allowedProjects:
+#|       items: string
+#|     allowedSourcePrefixes:
+#|       items: string
+#| - name: config-connector-version
+#|   resourceRules:
+#|   - apiGroups: [apps]
+#|     apiVersions: [v1]
+#|     resources: [deployments, statefulsets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [core.cnrm.cloud.google.com]
+#|     apiVersions: ['*']
+#|     resources: [configconnectorcontexts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [compute.cnrm.cloud.google.com]
+#|     apiVersions: ['*']
+#|     resources: [computeinstances, computedisks, computeinstancetemplates, computeimages]
+#|     operations: [CREATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: apps
+#|     resource: statefulsets
+#|     namespace: configconnector-operator-system
+#|     name: configconnector-operator
+#|   - group: ''
+#|     resource: namespaces
+#|     name: cnrm-system
+#|   ruleNames: [pin-format, pin-unavailable, pin-behind, component-version, component-image, operator-downgrade, below-minimum, stale-controller]
+#|   params:
+#|     operatorUsers: ['system:serviceaccount:configconnector-operator-system:configconnector-operator']
+#|     maxMinorSkew: 1
+#|     minimumVersion: '1.126.0'
+#|     belowMinimum: warn
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     belowMinimum:
+#|       enum: [deny, warn, allow]
+#|   trustedWriters: [operatorUsers]
+#| - name: gardener-agent-version
+#|   resourceRules:
+#|   - apiGroups: [extensions.gardener.cloud]
+#|     apiVersions: ['*']
+#|     resources: [operatingsystemconfigs, operatingsystemconfigs/status]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: extensions.gardener.cloud
+#|     resource: clusters
+#|   ruleNames: [untagged, latest, not-a-version, version-unknown, version-mismatch, script-unreadable]
+#|   params:
+#|     agentPath: /opt/bin/gardener-node-agent
+#|     initScriptPath: /var/lib/gardener-node-agent/init.sh
+#|     allowedVersions: []
+#|     expectedVersion: ''
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     allowedVersions:
+#|       items: string
+#| - name: gitops-image-override
+#|   resourceRules:
+#|   - apiGroups: [kustomize.config.k8s.io]
+#|     apiVersions: ['*']
+#|     resources: [kustomizations, components]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [kustomize.toolkit.fluxcd.io]
+#|     apiVersions: ['*']
+#|     resources: [kustomizations]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [applications, applicationsets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [not-a-string, malformed-entry, empty-new-tag, malformed-override, bare-name]
+#|   params:
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| - name: helm-values-image-tag
+#|   optional: true
+#|   group: fleet
+#|   resourceRules:
+#|   - apiGroups: [helm.toolkit.fluxcd.io]
+#|     apiVersions: ['*']
+#|     resources: [helmreleases]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [applications, applicationsets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [helm.cattle.io]
+#|     apiVersions: ['*']
+#|     resources: [helmcharts, helmchartconfigs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [helm.sh]
+#|     apiVersions: [v1]
+#|     resources: [charts, values]
+#|     operations: [CREATE]
+#|     scope: '*'
+#|   ruleNames: [spelling-lost, number]
+#|   params:
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| - name: istio-proxy-version
+#|   optional: true
+#|   group: fleet
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: apps
+#|     resource: deployments
+#|   ruleNames: [skew, malformed, ignored]
+#|   params:
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| - name: istio-revision
+#|   optional: true
+#|   group: fleet
+#|   failsOpen: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [namespaces]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: admissionregistration.k8s.io
+#|     resource: mutatingwebhookconfigurations
+#|   ruleNames: [unknown-revision, no-default-revision, revision-ignored]
+#|   params:
+#|     labelAction: warn
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     labelAction:
+#|       enum: [deny, warn, allow]
+#| - name: karpenter-node-image
+#|   optional: true
+#|   group: fleet
+#|   resourceRules:
+#|   - apiGroups: [karpenter.k8s.aws]
+#|     apiVersions: ['*']
+#|     resources: [ec2nodeclasses]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [alias-version, al2, ahead, behind, any-minor, floating]
+#|   params:
+#|     floatingAction: warn
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     floatingAction:
+#|       enum: [deny, warn, allow]
+#| - name: kube-component-version
+#|   optional: true
+#|   group: fleet
+#|   resourceRules:
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [daemonsets, deployments]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [proxy-ahead, proxy-behind, autoscaler-skew, broken-pair]
+#|   params:
+#|     broken:
+#|     - component: kube-proxy
+#|       upTo: 21
+#|       serverFrom: 25
+#|     - component: cluster-autoscaler
+#|       from: 35
+#|       serverUpTo: 33
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     broken:
+#|       keys: [component, from, upTo, serverFrom, serverUpTo]
+#|       requiredKeys: [component]
+#|       problem: '!(self.component in [''kube-proxy'', ''cluster-autoscaler'']) ? ''component must be kube-proxy or cluster-autoscaler'' : self.exists(key, key != ''component'' && type(self[key]) != int) ? ''a bound is a minor, such as 34 for 1.34'' : '''''
+#| - name: kubelet-version
+#|   optional: true
+#|   group: fleet
+#|   skipsAdmission: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [nodes]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [ahead, behind]
+#|   params:
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| - name: openshift-generated-config
+#|   resourceRules:
+#|   - apiGroups: [machineconfiguration.openshift.io]
+#|     apiVersions: ['*']
+#|     resources: [machineconfigs]
+#|     operations: [CREATE, UPDATE, DELETE]
+#|     scope: '*'
+#|   reads:
+#|   - group: machineconfiguration.openshift.io
+#|     resource: machineconfigs
+#|     name: '00-master'
+#|   - group: machineconfiguration.openshift.io
+#|     resource: machineconfigpools
+#|   ruleNames: [stamp-on-user-config, generated-stamp, stamp-unconfirmed, rendered-stamp, core-config-deleted, rendered-config-in-use, rendered-config-wanted]
+#|   params:
+#|     coreNames: ['00-*', '01-*', '97-master-generated-kubelet', '97-worker-generated-kubelet', '97-arbiter-generated-kubelet']
+#|     generatedNames: ['00-master', '00-worker', '00-arbiter', '01-*-kubelet', '01-*-container-runtime', '02-*-internalreleaseimage', '97-*-generated-*', '98-*-generated-*', '99-*-generated-*']
+#|     trustedUsers: ['system:serviceaccount:openshift-machine-config-operator:machine-config-controller', 'system:serviceaccount:openshift-machine-config-operator:machine-config-operator', 'system:serviceaccount:kube-system:generic-garbage-collector']
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   trustedWriters: [trustedUsers]
+#| - name: openshift-os-image
+#|   resourceRules:
+#|   - apiGroups: [machineconfiguration.openshift.io]
+#|     apiVersions: ['*']
+#|     resources: [machineconfigs, machineosconfigs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: ''
+#|     resource: configmaps
+#|     namespace: openshift-machine-config-operator
+#|     name: machine-config-osimageurl
+#|   ruleNames: [rendered-image, release-unknown, override]
+#|   params:
+#|     allowedImages: []
+#|     requireDigest: true
+#|     generatedNames: ['00-master', '00-worker', '00-arbiter', '01-*-kubelet', '01-*-container-runtime', '02-*-internalreleaseimage', '97-*-generated-*', '98-*-generated-*', '99-*-generated-*']
+#|     trustedUsers: ['system:serviceaccount:openshift-machine-config-operator:machine-config-controller', 'system:serviceaccount:openshift-machine-config-operator:machine-config-operator', 'system:serviceaccount:kube-system:generic-garbage-collector']
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     allowedImages:
+#|       items: string
+#|   trustedWriters: [trustedUsers]
+#| - name: retired-image-source
+#|   optional: true
+#|   group: fleet
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [removed, tag-removed, frozen]
+#|   params:
+#|     removed: [gcr.io/kubebuilder/*]
+#|     tagsRemoved: [docker.io/bitnami/*]
+#|     tagsRemovedAction: warn
+#|     frozen: [k8s.gcr.io/*, gcr.io/google_containers/*, gcr.io/google-containers/*]
+#|     stillServed: [docker.io/bitnami/sealed-secrets*, docker.io/bitnami/minideb, docker.io/bitnami/charts-syncer]
+#|     moved:
+#|     - from: gcr.io/kubebuilder/kube-rbac-proxy
+#|       to: registry.k8s.io/kubebuilder/kube-rbac-proxy
+#|     - from: k8s.gcr.io/
+#|       to: registry.k8s.io/
+#|     - from: gcr.io/google_containers/
+#|       to: registry.k8s.io/
+#|     - from: gcr.io/google-containers/
+#|       to: registry.k8s.io/
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     tagsRemovedAction:
+#|       enum: [deny, warn, allow]
+#|     moved:
+#|       keys: [from, to]
+#|       requiredKeys: [from, to]
+#| - name: system-upgrade-plan
+#|   optional: true
+#|   group: fleet
+#|   resourceRules:
+#|   - apiGroups: [upgrade.cattle.io]
+#|     apiVersions: ['*']
+#|     resources: [plans]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: [v1]
+#|     resources: [jobs]
+#|     operations: [CREATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: upgrade.cattle.io
+#|     resource: plans
+#|   ruleNames: [skips-minor, downgrade, version-format, agents-first]
+#|   params:
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| - name: workload-image-tag
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [malformed, untagged, latest, placeholder]
+#|   params:
+#|     refuseLatest: false
+#|     placeholders:
+#|     - image: auto
+#|       container: istio-*
+#|     extraPodSpecs: []
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     placeholders:
+#|       keys: [image, container]
+#|       requiredKeys: [image]
+#|     extraPodSpecs:
+#|       keys: [apiGroup, resource, kind, path]
+#|   extraResources: extraPodSpecs

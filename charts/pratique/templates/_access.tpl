@@ -1,93 +1,134 @@
 {{/*
-What the pods must be allowed to read for the policies. webhook/cli/registration_access.c does the
-same for `pratique registration`, and a test compares the two.
+What the pods must be allowed. webhook/registration/rbac.c does the same for `pratique registration`,
+and a test compares the two.
+
+A grant is {namespace, group, resource, name, verbs}. An empty namespace or name means all.
 */}}
 
-{{/* The resource that Kubernetes' naming habit gives a kind. */}}
-{{- define "pratique.plural" -}}
-{{- $word := lower . -}}
-{{- if regexMatch "(endpoints|constraints)$" $word }}{{ $word }}
-{{- else if regexMatch "[^aeou]y$" $word }}{{ trimSuffix "y" $word }}ies
-{{- else if regexMatch "(s|x|ch|sh)$" $word }}{{ $word }}es
-{{- else }}{{ $word }}s
+{{/*
+Takes (POLICIES, VERBS), and gives the grants for what they read. A Role needs its namespace to
+exist, and most clusters lack most of those that policies name. So one named object is granted by
+its name in any namespace, unless it is a Secret.
+*/}}
+{{- define "pratique.policyGrants" -}}
+{{- $grants := list -}}
+{{- range first . -}}
+  {{- range .reads -}}
+    {{- $grant := set (omit .) "verbs" (last $) -}}
+    {{- if and .name (ne .resource "secrets") }}{{ $_ := unset $grant "namespace" }}{{ end -}}
+    {{- $grants = append $grants $grant -}}
+  {{- end -}}
+  {{- if .usesAuthorizer -}}
+    {{- $grants = append $grants (dict "group" "authorization.k8s.io" "resource" "subjectaccessreviews" "verbs" (list "create")) -}}
+  {{- end -}}
 {{- end -}}
+{{- toJson $grants -}}
 {{- end -}}
 
-{{/* The objects that one policy reads: a list of {apiVersion, resource, namespace, name}. */}}
-{{- define "pratique.sources" -}}
-{{- $sources := values (.spec.facts | default dict) -}}
-{{- $names := list -}}
-{{- $namespaces := list -}}
-{{- range .bindings }}{{ with .paramRef -}}
-  {{- $names = append $names (.name | default "") | uniq -}}
-  {{- $namespaces = append $namespaces (.namespace | default "") | uniq -}}
+{{/* Takes grants. Gives {NAMESPACE: RULES}, with the cluster's under "", sorted and with no repeats. */}}
+{{- define "pratique.rulesByNamespace" -}}
+{{- $unique := dict -}}
+{{- range . -}}
+  {{- $_ := set $unique (printf "%s %s %s %s %s" (.namespace | default "") .group .resource (.name | default "") (join " " .verbs)) . -}}
+{{- end -}}
+{{- $all := dict -}}
+{{- range $unique -}}
+  {{- $rule := dict "apiGroups" (list .group) "resources" (list .resource) "verbs" .verbs -}}
+  {{- with .name }}{{ $_ := set $rule "resourceNames" (list .) }}{{ end -}}
+  {{- $namespace := .namespace | default "" -}}
+  {{- $_ := set $all $namespace (append (get $all $namespace | default list) $rule) -}}
+{{- end -}}
+{{- toJson $all -}}
+{{- end -}}
+
+{{/* Takes (ROOT, POLICIES). Gives the webhook's rules by namespace. */}}
+{{- define "pratique.webhookAccess" -}}
+{{- $root := first . -}}
+{{- $name := include "pratique.name" $root -}}
+{{- $grants := include "pratique.policyGrants" (list (last .) (list "get" "list" "watch")) | fromJsonArray -}}
+{{- $keepsCA := not (include "pratique.tlsSecret" $root) -}}
+{{- $verbs := ternary (list "get" "list" "watch" "patch") (list "get") $keepsCA -}}
+{{- $configuration := dict "group" "admissionregistration.k8s.io" "name" $name "verbs" $verbs -}}
+{{- $grants = append $grants (set (omit $configuration) "resource" "validatingwebhookconfigurations") -}}
+{{- if and $keepsCA (include "pratique.targets" (last .) | fromJson).fixed -}}
+  {{- $grants = append $grants (set $configuration "resource" "mutatingwebhookconfigurations") -}}
+{{- end -}}
+{{- if $keepsCA -}}
+  {{- $grants = append $grants (dict "namespace" $root.Release.Namespace "group" "" "resource" "secrets" "name" (printf "%s-ca" $name) "verbs" (append $verbs "create")) -}}
+{{- end -}}
+{{- include "pratique.rulesByNamespace" $grants -}}
+{{- end -}}
+
+{{/* Takes (ROOT, POLICIES). Gives the audit's rules by namespace. */}}
+{{- define "pratique.auditAccess" -}}
+{{- $root := first . -}}
+{{- $grants := include "pratique.policyGrants" (list (last .) (list "get" "list")) | fromJsonArray -}}
+{{- range pick (include "pratique.targets" (last .) | fromJson) "enforced" "advisory" "vital" }}{{ range . -}}
+  {{- /* A subresource is not stored, and audit judges an object as if it were written. */ -}}
+  {{- $resource := trimSuffix "/*" .resource -}}
+  {{- if and (not (contains "/" $resource)) (without .operations "DELETE" "CONNECT") -}}
+    {{- $grants = append $grants (dict "group" .group "resource" $resource "verbs" (list "list")) -}}
+  {{- end -}}
 {{- end }}{{ end -}}
-{{- if and .spec.paramKind $names -}}
-  {{- /* The pods watch only the name and the namespace that all bindings share. */ -}}
-  {{- $source := dict "apiVersion" .spec.paramKind.apiVersion "resource" (include "pratique.plural" .spec.paramKind.kind) -}}
-  {{- if eq (len $names) 1 }}{{ $_ := set $source "name" (first $names) }}{{ end -}}
-  {{- if eq (len $namespaces) 1 }}{{ $_ := set $source "namespace" (first $namespaces) }}{{ end -}}
-  {{- $sources = append $sources $source -}}
+{{- /* Findings on Pods are reported on their owners. */ -}}
+{{- range $group, $resource := dict "" "replicationcontrollers" "apps" "replicasets" "batch" "jobs" -}}
+  {{- $grants = append $grants (dict "group" $group "resource" $resource "verbs" (list "list")) -}}
 {{- end -}}
-
-{{- $selectors := list (.spec.matchConstraints).namespaceSelector -}}
-{{- range .bindings }}{{ $selectors = append $selectors (.matchResources).namespaceSelector }}{{ end -}}
-{{- $labels := list -}}
-{{- range compact $selectors -}}
-  {{- range $key, $_ := .matchLabels }}{{ $labels = append $labels $key }}{{ end -}}
-  {{- range .matchExpressions }}{{ $labels = append $labels .key }}{{ end -}}
+{{- range $group := list "wgpolicyk8s.io" "openreports.io" -}}
+  {{- range ternary (list "reports" "clusterreports") (list "policyreports" "clusterpolicyreports") (eq $group "openreports.io") -}}
+    {{- $grants = append $grants (dict "group" $group "resource" . "verbs" (list "list" "create" "update" "delete")) -}}
+  {{- end -}}
 {{- end -}}
-{{- if or (without $labels "kubernetes.io/metadata.name") (include "pratique.mentions" (list .spec "namespaceObject")) -}}
-  {{- $sources = append $sources (dict "apiVersion" "v1" "resource" "namespaces") -}}
-{{- end -}}
-{{- toJson $sources -}}
-{{- end -}}
-
-{{/* Takes (SPEC, VARIABLE), and gives "true" if the variable's name is a word in the spec. */}}
-{{- define "pratique.mentions" -}}
-{{- if regexMatch (printf "(\\b|\\\\[nrt]|\\\\u[0-9a-f]{4})%s\\b" (last .)) (omit (first .) "description" "incident" | toJson) }}true{{ end -}}
+{{- $files := printf "%s-policies" (include "pratique.name" $root) -}}
+{{- $grants = append $grants (dict "namespace" $root.Release.Namespace "group" "" "resource" "configmaps" "name" $files "verbs" (list "get")) -}}
+{{- include "pratique.rulesByNamespace" $grants -}}
 {{- end -}}
 
 {{/*
-RBAC rules: {cluster: RULES, namespaced: {NAMESPACE: RULES}}. A Role needs its namespace to exist,
-and most clusters lack most of those that policies name. So one named object is granted by its name
-in any namespace, unless it is a Secret.
+Takes (ROOT, NAME, RULES BY NAMESPACE, SUBJECTS). Gives a role and its binding for each namespace.
 */}}
-{{- define "pratique.access" -}}
-{{- $found := dict -}}
-{{- range $policy := include "pratique.policies" . | fromJson -}}
-  {{- range include "pratique.sources" $policy | fromJsonArray -}}
-    {{- $group := regexReplaceAll "/?[^/]*$" .apiVersion "" -}}
-    {{- $name := .name | default "" -}}
-    {{- $namespace := .namespace | default "" -}}
-    {{- $rule := dict "apiGroups" (list $group) "resources" (list .resource) "verbs" (list "get" "list" "watch") -}}
-    {{- if $name -}}
-      {{- $_ := set $rule "resourceNames" (list $name) -}}
-      {{- if ne .resource "secrets" }}{{ $namespace = "" }}{{ end -}}
-    {{- end -}}
-    {{- $_ := set $found (printf "%s %s %s %s" $namespace $group .resource $name) (dict "namespace" $namespace "rule" $rule) -}}
-  {{- end -}}
-  {{- if include "pratique.mentions" (list $policy.spec "authorizer") -}}
-    {{- $rule := dict "apiGroups" (list "authorization.k8s.io") "resources" (list "subjectaccessreviews") "verbs" (list "create") -}}
-    {{- $_ := set $found " authorization.k8s.io subjectaccessreviews " (dict "namespace" "" "rule" $rule) -}}
-  {{- end -}}
+{{- define "pratique.roles" -}}
+{{- $labels := include "pratique.labels" (index . 0) -}}
+{{- $name := index . 1 -}}
+{{- range $namespace, $rules := index . 2 }}
+{{- $kind := ternary "ClusterRole" "Role" (empty $namespace) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata:
+  name: {{ $name }}
+  {{- with $namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- $labels | nindent 4 }}
+rules: {{- toYaml $rules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata:
+  name: {{ $name }}
+  {{- with $namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- $labels | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ $kind }}
+  name: {{ $name }}
+subjects: {{- toYaml (last $) | nindent 2 }}
+{{- end }}
 {{- end -}}
 
-{{- $grants := list -}}
-{{- range $found }}{{ $grants = append $grants . }}{{ end -}}
-{{- $name := include "pratique.name" . -}}
-{{- $keepsCA := not (include "pratique.tlsSecret" .) -}}
-{{- $verbs := ternary (list "get" "list" "watch" "patch") (list "get") $keepsCA -}}
-{{- $configuration := dict "apiGroups" (list "admissionregistration.k8s.io") "resources" (list "validatingwebhookconfigurations") "resourceNames" (list $name) "verbs" $verbs -}}
-{{- $grants = append $grants (dict "namespace" "" "rule" $configuration) -}}
-{{- if $keepsCA -}}
-  {{- $secret := dict "apiGroups" (list "") "resources" (list "secrets") "resourceNames" (list (printf "%s-ca" $name)) "verbs" (append $verbs "create") -}}
-  {{- $grants = append $grants (dict "namespace" .Release.Namespace "rule" $secret) -}}
-{{- end -}}
-
-{{- $byNamespace := dict -}}
-{{- range $grants -}}
-  {{- $_ := set $byNamespace .namespace (append (get $byNamespace .namespace | default list) .rule) -}}
-{{- end -}}
-{{- toJson (dict "cluster" (concat (get $byNamespace "") (.Values.rbac.extraRules | default list)) "namespaced" (omit $byNamespace "")) -}}
+{{/* Takes (ROOT, NAME, RULES BY NAMESPACE). Gives a service account that has those and rbac.extraRules. */}}
+{{- define "pratique.account" -}}
+{{- $root := first . -}}
+{{- $name := index . 1 -}}
+{{- $rules := set (last .) "" (concat (get (last .) "") ($root.Values.rbac.extraRules | default list)) -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $name }}
+  namespace: {{ $root.Release.Namespace | quote }}
+  labels: {{- include "pratique.labels" $root | nindent 4 }}
+{{- include "pratique.roles" (list $root $name $rules (list (dict "kind" "ServiceAccount" "name" $name "namespace" $root.Release.Namespace))) }}
 {{- end -}}

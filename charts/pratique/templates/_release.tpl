@@ -52,3 +52,25 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
   {{- end -}}
 {{- end -}}
 {{- end -}}
+
+{{/* The namespaces that are never judged, as a list. */}}
+{{- define "pratique.excludedNamespaces" -}}
+{{- prepend (.Values.webhook.excludedNamespaces | default list) .Release.Namespace | uniq | toJson -}}
+{{- end -}}
+
+{{/* What a pod needs to ask registries: {args, mounts, volumes}. */}}
+{{- define "pratique.registry" -}}
+{{- $args := list -}}
+{{- $sources := list -}}
+{{- range (.Values.registry).pullSecrets | default list | uniq -}}
+  {{- $args = append $args (printf "--registry-config=/etc/pratique/registry/%s.json" .) -}}
+  {{- $sources = append $sources (dict "secret" (dict "name" . "items" (list (dict "key" ".dockerconfigjson" "path" (printf "%s.json" .))))) -}}
+{{- end -}}
+{{- if (.Values.registry).ca -}}
+  {{- $args = append $args "--registry-ca=/etc/pratique/registry/ca.crt" -}}
+  {{- $sources = append $sources (dict "configMap" (dict "name" (printf "%s-registry-ca" (include "pratique.name" .)))) -}}
+{{- end -}}
+{{- $mounts := list (dict "name" "registry" "mountPath" "/etc/pratique/registry" "readOnly" true) -}}
+{{- $volumes := list (dict "name" "registry" "projected" (dict "sources" $sources)) -}}
+{{- toJson (ternary dict (dict "args" $args "mounts" $mounts "volumes" $volumes) (empty $sources)) -}}
+{{- end -}}

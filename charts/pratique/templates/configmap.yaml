@@ -1,18 +1,25 @@
+{{- $name := include "pratique.name" . }}
+{{- $release := dict "shippedPolicies" .Values.shippedPolicies "enable" (.Values.enable | default list) "excludedNamespaces" (include "pratique.excludedNamespaces" . | fromJsonArray) }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: {{ include "pratique.name" . }}-policies
+  name: {{ $name }}-policies
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "pratique.labels" . | nindent 4 }}
+  annotations:
+    # With this, `pratique lint` and `pratique audit` load the files as the pods do.
+    pratique/release: {{ toJson $release | squote }}
 data: {{- include "pratique.policyFiles" . | fromJson | toYaml | nindent 2 }}
-{{- with .Values.tls.clientCA }}
+{{- range $use, $pem := dict "client" .Values.tls.clientCA "registry" (.Values.registry).ca }}
+{{- if $pem }}
 ---
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: {{ include "pratique.name" $ }}-client-ca
+  name: {{ $name }}-{{ $use }}-ca
   namespace: {{ $.Release.Namespace | quote }}
   labels: {{- include "pratique.labels" $ | nindent 4 }}
 data:
-  ca.crt: {{ quote . }}
+  ca.crt: {{ quote $pem }}
+{{- end }}
 {{- end }}

@@ -4,6 +4,20 @@
 {{- $address := .Values.listenAddress }}
 {{- if contains ":" $address }}{{ $address = printf "[%s]" (trimAll "[]" $address) }}{{ end }}
 {{- $selector := dict "matchLabels" (include "pratique.selectorLabels" . | fromYaml) }}
+{{- $registry := include "pratique.registry" . | fromJson }}
+{{- range .Values.extraArgs }}
+  {{- if regexMatch "^--enable(=|$)" . }}{{ fail "extraArgs: use the value enable, so that what it turns on is registered too" }}{{ end }}
+{{- end }}
+
+{{- /*
+The running pods reload the files, and keep their last good policies if those are broken. Helm would
+call that a success. So changed files also start a rollout, whose first pod cannot get ready with
+broken ones. A single pod on the host's network is left alone, as it would be stopped first.
+*/}}
+{{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
+{{- if not (and .Values.hostNetwork (eq (int .Values.replicaCount) 1)) }}
+  {{- $_ := set $annotations "checksum/policies" (include "pratique.policyFiles" . | sha256sum) }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -24,7 +38,7 @@ spec:
   template:
     metadata:
       labels: {{- merge (include "pratique.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+      {{- with $annotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
@@ -64,6 +78,12 @@ spec:
             - --policies=@builtin
             {{- end }}
             - --policies=/etc/pratique/policies
+            {{- range .Values.enable }}
+            - --enable={{ . }}
+            {{- end }}
+            {{- range $registry.args }}
+            - {{ . }}
+            {{- end }}
             {{- if $tlsSecret }}
             - --tls-cert=/etc/pratique/tls/tls.crt
             - --tls-key=/etc/pratique/tls/tls.key
@@ -114,6 +134,9 @@ spec:
             {{- if .Values.tls.clientCA }}
             - {name: client-ca, mountPath: /etc/pratique/client-ca, readOnly: true}
             {{- end }}
+            {{- with $registry.mounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
       volumes:
         - name: policies
           configMap: {name: {{ $name }}-policies}
@@ -124,4 +147,7 @@ spec:
         {{- if .Values.tls.clientCA }}
         - name: client-ca
           configMap: {name: {{ $name }}-client-ca}
+        {{- end }}
+        {{- with $registry.volumes }}
+        {{- toYaml . | nindent 8 }}
         {{- end }}

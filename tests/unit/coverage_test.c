@@ -2,7 +2,7 @@
 
 #include "doc/documents.h"
 #include "policy/set.h"
-#include "server/coverage.h"
+#include "registration/coverage.h"
 
 #define RULE(group, version, resources, operations)                                                \
     "{apiGroups: ['" group "'], apiVersions: ['" version "'], resources: [" resources              \
@@ -38,6 +38,10 @@ static const coverage_case cases[] = {
     {RULE("", "v2", "pods", "CREATE"), "", "{rules: [" PODS "]}", ""},
     {RULE("", "v2", "pods", "CREATE"), "", "{matchPolicy: Exact, rules: [" PODS "]}",
      "CREATE pods"},
+    {RULE("", "*", "pods", "CREATE"), "", "{matchPolicy: Exact, rules: [" PODS "]}", "CREATE pods"},
+    {PODS, "", "{objectSelector: {matchLabels: {pratique/exceptions: 'true'}}, rules: [" PODS "]}",
+     "CREATE pods"},
+    {PODS, "", "{rules: []}", "CREATE pods"},
     {EVERYTHING, "", "{rules: [" PODS "]}", "CREATE *.*"},
     {EVERYTHING, PODS, "{rules: [" PODS "]}", ""},
 };
@@ -56,8 +60,7 @@ static void gaps_are_named(void **state)
                            &diag);
         pq_diag_print(&diag, stderr);
         assert_int_equal(diag.errors, 0);
-        assert_text(pq_coverage_gap(*state, set->policies.items, configuration.items[0]),
-                    each->gap);
+        assert_text(pq_coverage_find_gaps(*state, set, configuration.items[0])[0], each->gap);
         pq_policy_set_release(set);
     }
 }

@@ -1,0 +1,161 @@
+{{/*
+Applies `enable` and the settings to the policies' outlines. Mistakes that show without compiling
+anything are refused here. The others keep the new pods from starting, which fails the upgrade too.
+*/}}
+
+{{/* A value's type, as the binary's messages name it. To Helm, every number is a float. */}}
+{{- define "pratique.typeOf" -}}
+{{- if kindIs "float64" . }}{{ ternary "an integer" "a number" (eq (floor .) .) }}
+{{- else }}{{ get (dict "string" "a string" "bool" "a boolean" "slice" "a list" "map" "a map") (kindOf .) | default "null" }}
+{{- end -}}
+{{- end -}}
+
+{{/* Takes (WHERE, VALUE, EXAMPLES). If all the examples have one type, the value must have it too. */}}
+{{- define "pratique.checkType" -}}
+{{- $types := list -}}
+{{- range last . }}{{ $types = append $types (include "pratique.typeOf" .) | uniq }}{{ end -}}
+{{- $value := index . 1 -}}
+{{- $type := include "pratique.typeOf" $value -}}
+{{- if and (eq (len $types) 1) (not (has (first $types) (list $type "null" (ternary "a number" "" (eq $type "an integer"))))) -}}
+  {{- fail (printf "%s: %s is not of the type of the default, which is %s" (first .) (toJson $value) (first $types)) -}}
+{{- end -}}
+{{- end -}}
+
+{{/* Takes (WHERE, VALUE, DEFAULT, CONSTRAINTS) of a parameter. */}}
+{{- define "pratique.checkParam" -}}
+{{- $where := index . 0 -}}
+{{- $value := index . 1 -}}
+{{- $default := index . 2 -}}
+{{- $constraints := index . 3 | default dict -}}
+{{- include "pratique.checkType" (list $where $value (list $default)) -}}
+{{- $isList := kindIs "slice" $value -}}
+{{- $defaults := ternary $default (list $default) (kindIs "slice" $default) -}}
+{{- $examples := get (dict "string" (list "") "int" (list 0.0) "bool" (list true) "map" (list dict)) ($constraints.items | default "") | default $defaults -}}
+{{- range $item := ternary $value (list $value) $isList -}}
+  {{- if $isList }}{{ include "pratique.checkType" (list $where $item $examples) }}{{ end -}}
+  {{- if and (kindIs "string" $item) $constraints.enum (not (has $item ($constraints.enum | default list))) -}}
+    {{- fail (printf "%s: unknown value %q; the values are %s" $where $item (join ", " $constraints.enum)) -}}
+  {{- else if kindIs "map" $item -}}
+    {{- with $constraints.keys }}{{ include "pratique.checkKeys" (list $where $item .) }}{{ end -}}
+    {{- range $constraints.requiredKeys -}}
+      {{- if not (hasKey $item .) }}{{ fail (printf "%s: %s has no %s" $where (toJson $item) .) }}{{ end -}}
+    {{- end -}}
+    {{- range $key, $member := $item -}}
+      {{- $members := list -}}
+      {{- range $defaults }}{{ if kindIs "map" . }}{{ if hasKey . $key }}{{ $members = append $members (get . $key) }}{{ end }}{{ end }}{{ end -}}
+      {{- include "pratique.checkType" (list (printf "%s.%s" $where $key) $member $members) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* Takes (WHERE, DATE). */}}
+{{- define "pratique.checkDate" -}}
+{{- $day := regexFind "^[0-9]{4}-[0-9]{2}-[0-9]{2}" (toString (last .)) -}}
+{{- if and $day (ne $day ((toDate "2006-01-02Z07:00" (printf "%sZ" $day)).Format "2006-01-02")) -}}
+  {{- fail (printf "%s: %s is no day of the calendar" (first .) $day) -}}
+{{- end -}}
+{{- end -}}
+
+{{/* Takes (WHERE, SETTING, POLICY), and changes the policy. */}}
+{{- define "pratique.applySetting" -}}
+{{- $where := first . -}}
+{{- $setting := index . 1 -}}
+{{- $policy := last . -}}
+{{- include "pratique.checkKeys" (list $where $setting (list "action" "params" "namespaceSelector" "exceptions" "teamExceptions" "tolerateExisting" "tolerateExistingUntil" "fix")) -}}
+{{- range $key, $value := pick $setting "action" "namespaceSelector" "teamExceptions" "fix" -}}
+  {{- if not (kindIs "invalid" $value) }}{{ $_ := set $policy $key $value }}{{ end -}}
+{{- end -}}
+{{- range $param, $value := $setting.params -}}
+  {{- if not (hasKey $policy.params $param) -}}
+    {{- fail (printf "%s has no parameter %s; it has [%s]" $where $param (keys $policy.params | sortAlpha | join ", ")) -}}
+  {{- end -}}
+  {{- include "pratique.checkParam" (list (printf "%s, parameter %s" $where $param) $value (get $policy.defaults $param) (get ($policy.paramConstraints | default dict) $param)) -}}
+  {{- $_ := set $policy.params $param $value -}}
+{{- end -}}
+{{- include "pratique.checkDate" (list $where $setting.tolerateExistingUntil) -}}
+{{- range $setting.exceptions -}}
+  {{- include "pratique.checkDate" (list $where .expires) -}}
+  {{- range .rules -}}
+    {{- if not (has . $policy.ruleNames) -}}
+      {{- fail (printf "%s has no rule %s; it has [%s]" $where . (join ", " $policy.ruleNames)) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* Takes (SHIPPED, OWN), two lists of outlines. Gives them by name. */}}
+{{- define "pratique.outlinesByName" -}}
+{{- $all := dict -}}
+{{- range first . }}{{ $_ := set $all .name (set . "shipped" true) }}{{ end -}}
+{{- range last . -}}
+  {{- /* An optional policy gives way to one that is not, and a shipped one to the user's own. */ -}}
+  {{- $other := get $all .name | default dict -}}
+  {{- if or (not $other) (and $other.optional (or $other.shipped (not .optional))) -}}
+    {{- $_ := set $all .name . -}}
+  {{- else if or (not .optional) $other.optional -}}
+    {{- fail (printf "policies: two policies are named %s" .name) -}}
+  {{- end -}}
+{{- end -}}
+{{- if not $all }}{{ fail "shippedPolicies is false, and policies holds no policy" }}{{ end -}}
+{{- toJson $all -}}
+{{- end -}}
+
+{{/*
+The policies with their settings applied, as {served, audited, off}. The first two map names to
+outlines: of the policies that the webhook runs, and of those that `audit` runs. `off` lists the
+optional policies that nothing turns on.
+*/}}
+{{- define "pratique.policies" -}}
+{{- $file := "files/shipped-policies.yaml" -}}
+{{- $shipped := include "pratique.header" (list $file (.Files.Get $file | replace "\r\n" "\n")) | fromJson -}}
+{{- $own := include "pratique.ownContents" (list . $shipped.blank) | fromJson -}}
+{{- $all := include "pratique.outlinesByName" (list (ternary $shipped.outlines list .Values.shippedPolicies) $own.outlines) | fromJson -}}
+
+{{- $known := list -}}
+{{- $enable := .Values.enable | default list -}}
+{{- range $name, $policy := $all -}}
+  {{- $known = append (append $known $name) $policy.group -}}
+  {{- $_ := set $policy "isOn" (or (not $policy.optional) (has $name $enable) (has $policy.group $enable)) -}}
+  {{- $_ := set $policy "defaults" ($policy.params | default dict) -}}
+  {{- $_ := set $policy "params" (omit $policy.defaults) -}}
+{{- end -}}
+{{- range $enable -}}
+  {{- if not (has . $known) -}}
+    {{- fail (printf "enable: no policy or group is named %s; there are %s" . (compact $known | uniq | sortAlpha | join ", ")) -}}
+  {{- end -}}
+{{- end -}}
+
+{{- $defaultAction := "deny" -}}
+{{- range $document := $own.settings -}}
+  {{- include "pratique.checkKeys" (list .where .spec (list "defaultAction" "policies")) -}}
+  {{- $defaultAction = .spec.defaultAction | default $defaultAction -}}
+  {{- range $name, $setting := .spec.policies -}}
+    {{- $policy := get $all $name | required (printf "%s: no policy is named %s; there are %s" $document.where $name (keys $all | sortAlpha | join ", ")) -}}
+    {{- include "pratique.applySetting" (list (printf "%s: %s" $document.where $name) ($setting | default dict) (set $policy "isOn" true)) -}}
+  {{- end -}}
+{{- end -}}
+
+{{- $result := dict "served" dict "audited" dict "off" list -}}
+{{- range $name, $policy := $all -}}
+  {{- $action := .action | default $defaultAction -}}
+  {{- if ne $action "deny" }}{{ $_ := set . "failsOpen" true }}{{ end -}}
+  {{- range get .params (.extraResources | default "") | default list -}}
+    {{- $rule := dict "apiGroups" (list (.apiGroup | default "")) "apiVersions" (list "*") "resources" (list .resource) "operations" (list "CREATE" "UPDATE") -}}
+    {{- $_ := set $policy "resourceRules" (append $policy.resourceRules $rule) -}}
+  {{- end -}}
+  {{- $reads := .reads | default list -}}
+  {{- if include "pratique.needsLabels" .namespaceSelector }}{{ $reads = append $reads (dict "group" "" "resource" "namespaces") }}{{ end -}}
+  {{- /* RBAC cannot grant by label. The pods ask only for the labelled ConfigMaps. */ -}}
+  {{- if (.teamExceptions).maxDays }}{{ $reads = append $reads (dict "group" "" "resource" "configmaps") }}{{ end -}}
+  {{- $_ := set . "reads" $reads -}}
+
+  {{- if not .isOn -}}
+    {{- $_ := set $result "off" (append $result.off (pick . "name" "group")) -}}
+  {{- else if ne $action "disabled" -}}
+    {{- $_ := set $result.audited $name . -}}
+    {{- if not .skipsAdmission }}{{ $_ := set $result.served $name . }}{{ end -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $result -}}
+{{- end -}}

@@ -1,0 +1,12 @@
+/* Policy files in the form that the Helm chart takes. Helm cannot run the binary, so the file
+ * starts with an outline of each policy: what it needs from a cluster before any settings apply.
+ *
+ * The first line holds a checksum of the rest. The outlines follow as YAML inside comments, and
+ * then the documents themselves, so the result is still an ordinary policy file. */
+#pragma once
+
+#include "base/file.h"
+
+/* Outlines the files that are not built in. If all are, it writes the chart's own
+ * files/shipped-policies.yaml, which has no documents. Reports mistakes and returns false. */
+bool pq_outline_write(pq_arena *arena, const pq_files *files, pq_str *text, pq_diag *diag);
