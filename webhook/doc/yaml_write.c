@@ -1,8 +1,8 @@
 #include "doc/yaml_write.h"
 
-#include <assert.h>
+#include "doc/json.h"
+
 #include <ctype.h>
-#include <inttypes.h>
 #include <yaml.h>
 
 /* libyaml quotes for syntax alone, so it would let "true" or "1.10" change their type. */
@@ -21,6 +21,8 @@ static bool emit_scalar(yaml_emitter_t *emitter, pq_str text, bool may_be_plain)
     yaml_event_t event;
     yaml_scalar_style_t style =
         may_be_plain ? YAML_ANY_SCALAR_STYLE : YAML_SINGLE_QUOTED_SCALAR_STYLE;
+    if (pq_str_find_byte(text, '\n') != PQ_NOT_FOUND)
+        style = YAML_LITERAL_SCALAR_STYLE;
     return yaml_scalar_event_initialize(&event, NULL, NULL,
                                         (const yaml_char_t *)(text.len > 0 ? text.ptr : ""),
                                         (int)text.len, true, true, style) &&
@@ -63,10 +65,11 @@ static bool emit(yaml_emitter_t *emitter, const pq_value *value)
     if (value->type == PQ_STRING)
         return emit_scalar(emitter, value->string, stays_a_string_unquoted(value->string));
 
-    assert(value->type == PQ_INT);
-    char digits[sizeof("-9223372036854775808")];
-    snprintf(digits, sizeof(digits), "%" PRId64, value->integer);
-    return emit_scalar(emitter, pq_str_of(digits), true);
+    /* YAML reads JSON's numbers, booleans and null. */
+    pq_arena *scratch = pq_arena_new(0);
+    bool ok = emit_scalar(emitter, pq_json_text(scratch, value), true);
+    pq_arena_free(scratch);
+    return ok;
 }
 
 static bool emit_document(yaml_emitter_t *emitter, const pq_value *document)

@@ -3,5 +3,5 @@
 
 #include "doc/value.h"
 
-/* Prints each item of the list as a document. They hold only maps, lists, strings and ints. */
+/* Prints each item of the list as a document. They hold only what JSON can. */
 bool pq_yaml_print(FILE *stream, const pq_value *documents);

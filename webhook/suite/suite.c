@@ -6,6 +6,7 @@
 #include "doc/documents.h"
 #include "doc/json.h"
 #include "policy/set.h"
+#include "registration/release.h"
 
 #include <stdlib.h>
 
@@ -45,6 +46,25 @@ static pq_str real_path_of(pq_arena *arena, const char *path)
     return pq_str_of(real ? real : path);
 }
 
+static void add_files(pq_suite *suite, pq_str path, bool skips_foreign, pq_table *seen);
+
+/* The chart's values, or its rendered output, stand for the files that its pods would load. */
+static void add_file(pq_suite *suite, const pq_file *file, pq_table *seen)
+{
+    pq_release release;
+
+    if (!pq_release_of_file(suite->arena, file, &release, &suite->diag)) {
+        PQ_PUSH(suite->arena, suite->files, *file);
+        return;
+    }
+    if (release.shipped)
+        add_files(suite, PQ_STR(PQ_BUILTIN), false, seen);
+    for (size_t i = 0; i < release.files.count; i++)
+        PQ_PUSH(suite->arena, suite->files, release.files.items[i]);
+    for (size_t i = 0; i < release.enable.count; i++)
+        PQ_PUSH(suite->arena, suite->enable, release.enable.items[i]);
+}
+
 /* A file may be reached twice, as in `pratique test --policies policies .`. */
 static void add_files(pq_suite *suite, pq_str path, bool skips_foreign, pq_table *seen)
 {
@@ -55,7 +75,7 @@ static void add_files(pq_suite *suite, pq_str path, bool skips_foreign, pq_table
     for (size_t i = 0; i < found.count; i++)
         if (!(skips_foreign && is_foreign(&found.items[i])) &&
             pq_table_add(seen, real_path_of(suite->arena, found.items[i].path)))
-            PQ_PUSH(suite->arena, suite->files, found.items[i]);
+            add_file(suite, &found.items[i], seen);
 }
 
 static void list_contents(pq_suite *suite, const pq_file *file, contents *found)
@@ -112,7 +132,7 @@ static pq_files files_for(const pq_suite *suite, const pq_policy *policy, const 
 
     for (size_t i = 0, next = 0; i < suite->files.count; i++) {
         const pq_file *file = &suite->files.items[i];
-        bool is_shared = next < shared->count && shared->items[next].path == file->path;
+        bool is_shared = next < shared->count && shared->items[next].bytes.ptr == file->bytes.ptr;
 
         next += is_shared;
         if (is_shared || strcmp(file->path, policy->location.file) == 0)
@@ -172,6 +192,8 @@ pq_suite pq_suite_load(const pq_suite_options *options)
     pq_table seen = {.arena = arena};
     contents found = {0};
 
+    for (size_t i = 0; i < options->enable.count; i++)
+        PQ_PUSH(arena, suite.enable, options->enable.items[i]);
     for (size_t i = 0; i < options->policies.count; i++)
         add_files(&suite, options->policies.items[i], false, &seen);
     for (size_t i = 0; i < options->paths.count; i++)
@@ -181,7 +203,7 @@ pq_suite pq_suite_load(const pq_suite_options *options)
     if (!suite.own_policies)
         add_files(&suite, PQ_STR(PQ_BUILTIN), false, &seen);
 
-    pq_load_options load = {options->enable, .compiles_all = true};
+    pq_load_options load = {suite.enable, .compiles_all = true};
     suite.set = pq_policy_set_load(&suite.files, &load, &suite.diag);
     suite.tests = found.tests.count;
     for (size_t i = 0; i < found.tests.count; i++)

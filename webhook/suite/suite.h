@@ -20,6 +20,7 @@ typedef struct {
     bool unreadable;
     size_t own_policies, settings, tests; /* counts of documents */
     pq_files files;
+    pq_strs enable;     /* from the options and from the chart's values */
     pq_policy_set *set; /* NULL if policies or settings have an error */
     pq_test_cases cases;
     pq_policy_set **case_sets; /* for each case: `set`, or its policy with the case's params */
