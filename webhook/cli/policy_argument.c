@@ -8,6 +8,12 @@ const pq_policy *pq_policy_argument(const pq_policy_set *set, pq_str name)
 
     if (policy)
         return policy;
+    for (size_t i = 0; i < set->off.count; i++) {
+        if (pq_str_equal(set->off.items[i].name, name)) {
+            fprintf(stderr, "pratique: this policy is off; turn it on with --enable\n");
+            return NULL;
+        }
+    }
     pq_arena *arena = pq_arena_new(0);
     pq_strs names = {0};
     for (size_t i = 0; i < set->policies.count; i++)

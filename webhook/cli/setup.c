@@ -3,12 +3,13 @@
 #include "engine/fact_files.h"
 #include "policy/set.h"
 
-pq_policy_set *pq_setup_policies(const pq_options *options, bool for_admission)
+pq_policy_set *pq_setup_load(const pq_options *options, pq_load_options load)
 {
     pq_arena *arena = pq_arena_new(0);
     pq_diag diag = {.arena = arena};
     pq_files files = {0};
-    pq_load_options load = {options->enable, for_admission};
+
+    load.enable = options->enable;
     pq_policy_set *set = pq_policy_files(arena, &options->policies, &files, &diag)
                              ? pq_policy_set_load(&files, &load, &diag)
                              : NULL;
@@ -18,9 +19,14 @@ pq_policy_set *pq_setup_policies(const pq_options *options, bool for_admission)
     return set;
 }
 
+pq_policy_set *pq_setup_policies(const pq_options *options, bool for_admission)
+{
+    return pq_setup_load(options, (pq_load_options){.for_admission = for_admission});
+}
+
 pq_snapshot *pq_setup_snapshot(const pq_options *options)
 {
-    pq_policy_set *set = pq_setup_policies(options, false);
+    pq_policy_set *set = pq_setup_load(options, (pq_load_options){.compiles_all = options->policy});
     pq_arena *arena = pq_arena_new(0);
     pq_diag diag = {.arena = arena};
     pq_values objects = {0};

@@ -5,8 +5,10 @@
 #include "cli/options.h"
 #include "engine/decide.h"
 #include "suite/suite.h"
+#include "policy/set.h"
 
 /* The set that `--policies` and `--enable` name, or NULL. */
+pq_policy_set *pq_setup_load(const pq_options *options, pq_load_options load);
 pq_policy_set *pq_setup_policies(const pq_options *options, bool for_admission);
 
 /* Those of `--policies` with the objects of `--facts`, or NULL. */

@@ -31,7 +31,7 @@ const pq_command pq_commands[] = {
                     "are followed and Helm templates are skipped.",
      .examples = {{"Check a repository", "pratique check ."},
                   {"Check what Helm renders", "helm template ./chart | pratique check -"},
-                  {"Accept today's faults, and fail only on new ones",
+                  {"Accept today's findings, and fail only on new ones",
                    "pratique check . --write-baseline baseline.json\n"
                    "pratique check . --baseline baseline.json"},
                   {"Report to code scanning", "pratique check . --output sarif > report.sarif"}}},
@@ -50,9 +50,9 @@ const pq_command pq_commands[] = {
      .examples = {{"Run the tests below this folder", "pratique test"},
                   {"Also fail on a rule that no test covers", "pratique test --strict policies"}}},
     {"lint", pq_command_lint, "[PATH...]", LINT, PQ_TAKES_PATH, 0, SIZE_MAX,
-     .summary = "Find mistakes in policies, settings and tests",
+     .summary = "Find errors in policies, settings and tests",
      .description = "Loads the policies, settings and tests on the paths and those of --policies, "
-                    "and reports every mistake in one run. Where "
+                    "and reports every error in one run. Where "
                     "there is no policy, it uses the built-in ones. It judges nothing.",
      .examples = {{"Lint a folder of policies", "pratique lint policies"},
                   {"Lint settings for the built-in policies", "pratique lint settings.yaml"}}},
@@ -68,7 +68,8 @@ const pq_command pq_commands[] = {
                    "pratique eval --policy workload-image-tag params.refuseLatest"}}},
     {"explain", pq_command_explain, "[POLICY]", EXPLAIN, PQ_TAKES_POLICY, 0, 1,
      .summary = "List the policies, or describe one",
-     .description = "Lists the loaded policies. Given a name, it shows what that policy matches, "
+     .description = "Lists the policies, with the optional ones that are off and their [group]. "
+                    "Given a name, it shows what that policy matches, "
                     "its rules, parameters, facts and settings, and the incident behind it.",
      .examples = {{"List the built-in policies", "pratique explain"},
                   {"Describe one", "pratique explain workload-image-tag"}}},
