@@ -20,12 +20,12 @@ spec:
     object:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta1
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.34.1, machineTemplate: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}
     oldObject:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta1
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.33.5, machineTemplate: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}
     expect: deny
     rule: version-without-image
@@ -36,12 +36,12 @@ spec:
     object:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.35.0, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     oldObject:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.34.1, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     expect: deny
     rule: version-without-image
@@ -51,12 +51,12 @@ spec:
     object:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.34.2, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     oldObject:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.34.1, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     expect: warn
     rule: image-differs
@@ -66,12 +66,12 @@ spec:
     object:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.34.1, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: copy}}}}
     oldObject:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.33.5, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     expect: warn
     rule: image-differs
@@ -81,12 +81,12 @@ spec:
     object:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.33.5, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     oldObject:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.32.9, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     expect: allow
 
@@ -95,12 +95,12 @@ spec:
     object:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.32.9, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     oldObject:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.31.4, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     expect: warn
     rule: image-differs
@@ -110,12 +110,12 @@ spec:
     object:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.34.1, machineTemplate: {spec: {infrastructureRef: {kind: AWSMachineTemplate, name: old}}}}
     oldObject:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop}
+      metadata: {name: shop, namespace: default}
       spec: {version: v1.33.5, machineTemplate: {spec: {infrastructureRef: {kind: AWSMachineTemplate, name: old}}}}
     expect: allow
 
@@ -124,11 +124,11 @@ spec:
     object:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop, labels: {topology.cluster.x-k8s.io/owned: ''}}
+      metadata: {name: shop, namespace: default, labels: {topology.cluster.x-k8s.io/owned: ''}}
       spec: {version: v1.34.1, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     oldObject:
       apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      metadata: {name: shop, labels: {topology.cluster.x-k8s.io/owned: ''}}
+      metadata: {name: shop, namespace: default, labels: {topology.cluster.x-k8s.io/owned: ''}}
       spec: {version: v1.33.5, machineTemplate: {spec: {infrastructureRef: {kind: VSphereMachineTemplate, name: old}}}}
     expect: allow

@@ -19,7 +19,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachineDeployment
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: 1.35.0}}}
     expect: deny
     rule: too-far-ahead
@@ -28,7 +28,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: v1.34.0}}}
     expect: warn
     rule: pool-ahead
@@ -43,7 +43,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: v1.33.5}}}
     expect: warn
     rule: pool-ahead
@@ -59,7 +59,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: v1.33.5}}}
     expect: allow
 
@@ -73,7 +73,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachineDeployment
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: v1.34.0}}}
     expect: allow
 
@@ -82,7 +82,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: v1.34.0}}}
     expect: deny
     rule: pool-ahead
@@ -91,7 +91,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: v1.30.0}}}
     expect: allow
 
@@ -99,7 +99,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachineDeployment
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: v1.29.0}}}
     expect: warn
     rule: behind
@@ -117,7 +117,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: old, template: {spec: {version: v1.35.0}}}
     expect: deny
 
@@ -130,7 +130,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: v1.35.0}}}
     expect: allow
 
@@ -146,7 +146,7 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers, labels: {topology.cluster.x-k8s.io/owned: ''}}
+      metadata: {name: workers, namespace: default, labels: {topology.cluster.x-k8s.io/owned: ''}}
       spec: {clusterName: shop, template: {spec: {version: v1.35.0}}}
     expect: allow
 
@@ -154,6 +154,6 @@ spec:
     object:
       apiVersion: cluster.x-k8s.io/v1beta2
       kind: MachinePool
-      metadata: {name: workers}
+      metadata: {name: workers, namespace: default}
       spec: {clusterName: shop, template: {spec: {version: 'v1.35.0-${BUILD}'}}}
     expect: allow

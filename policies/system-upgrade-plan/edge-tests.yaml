@@ -232,7 +232,7 @@ spec:
     object:
       apiVersion: batch/v1
       kind: Job
-      metadata: {name: apply, labels: {upgrade.cattle.io/plan: servers}}
+      metadata: {name: apply, namespace: default, labels: {upgrade.cattle.io/plan: servers}}
       spec: {template: {spec: {containers: [{name: upgrade, image: 'rancher/k3s-upgrade:v1.33.6-k3s1'}]}}}
     expect: deny
     rule: downgrade
@@ -241,7 +241,7 @@ spec:
     object:
       apiVersion: batch/v1
       kind: Job
-      metadata: {name: apply, labels: {upgrade.cattle.io/plan: gone}}
+      metadata: {name: apply, namespace: default, labels: {upgrade.cattle.io/plan: gone}}
       spec: {template: {spec: {containers: [{name: upgrade, image: 'rancher/k3s-upgrade:v1.36.1-k3s1'}]}}}
     expect: deny
     rule: skips-minor
@@ -258,7 +258,7 @@ spec:
     object:
       apiVersion: batch/v1
       kind: Job
-      metadata: {name: apply}
+      metadata: {name: apply, namespace: default}
       spec: {template: {spec: {containers: [{name: upgrade, image: 'rancher/k3s-upgrade:v1.36.1-k3s1'}]}}}
     expect: allow
 
@@ -267,12 +267,12 @@ spec:
     object:
       apiVersion: batch/v1
       kind: Job
-      metadata: {name: apply, labels: {upgrade.cattle.io/plan: servers}}
+      metadata: {name: apply, namespace: default, labels: {upgrade.cattle.io/plan: servers}}
       spec: {template: {spec: {containers: [{name: upgrade, image: 'rancher/k3s-upgrade:v1.33.6-k3s1'}]}}}
     oldObject:
       apiVersion: batch/v1
       kind: Job
-      metadata: {name: apply, labels: {upgrade.cattle.io/plan: servers}}
+      metadata: {name: apply, namespace: default, labels: {upgrade.cattle.io/plan: servers}}
       spec: {template: {spec: {containers: [{name: upgrade, image: 'rancher/k3s-upgrade:v1.33.6-k3s1'}]}}}
     expect: allow
 
