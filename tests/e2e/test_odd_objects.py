@@ -52,7 +52,16 @@ def test_every_finding_is_a_whole_one(policy: str, tmp_path: Path) -> None:
     facts = ["--facts", write_yaml(tmp_path / "facts.yaml", *specs[0]["facts"])] if "facts" in specs[0] else []
 
     done = pratique(
-        "check", "--policies", folder / "policy.yaml", "--policies", settings, *facts, "--output", "json", reviews
+        "check",
+        "--policies",
+        folder / "policy.yaml",
+        "--policies",
+        settings,
+        *facts,
+        "--strict",
+        "--output",
+        "json",
+        reviews,
     )
 
     assert done.returncode == 1, done.stderr
