@@ -87,6 +87,8 @@ static void decide(void *context)
                                       "judging the object passed the cost limit of %lld steps for "
                                       "all policies together; make it smaller",
                                       (long long)PQ_REQUEST_STEP_LIMIT)));
+    pq_remind_of_ending_exceptions(decision);
+    pq_judge_team_exceptions(decision);
     pq_annotate_audited_failures(decision);
     if (decision->verdict.findings.count)
         decision->verdict.name = pq_request_name(decision->request);

@@ -10,7 +10,7 @@
 
 typedef struct {
     pq_action action;        /* PQ_DENY, PQ_WARN or PQ_AUDIT */
-    const pq_policy *policy; /* NULL when the request as a whole could not be judged */
+    const pq_policy *policy; /* NULL for our own: a limit, or a team's bad exception */
     const pq_rule *rule;     /* NULL when it is of the policy as a whole */
     pq_str policy_name, rule_name;
     pq_str field;         /* may be empty */
@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     bool allowed;
     bool pending;         /* a lookup is under way; `allowed` is false */
-    pq_findings findings; /* by policy name, then rule, then item */
+    pq_findings findings; /* by policy name, then rule, then item; then about exceptions */
     PQ_VECTOR(pq_audit_annotation) annotations;
     PQ_VECTOR(pq_trace) traces;
     pq_findings excepted;      /* findings that an exception removed */

@@ -1,6 +1,43 @@
-/* Finds the exception that covers a finding. */
+/* Finds the exception that covers a finding, and judges the ConfigMaps in which teams make them. */
+#include "engine/exceptions.h"
+
 #include "api/image.h"
+#include "base/time.h"
+#include "doc/members.h"
+#include "doc/path.h"
 #include "engine/run.h"
+#include "policy/exception.h"
+
+#define REMINDER_DAYS 7
+
+pq_exceptions pq_team_exceptions(const pq_snapshot *snapshot, pq_str namespace, int64_t now,
+                                 pq_arena *arena)
+{
+    const pq_policy_set *set = snapshot->policies;
+    pq_diag ignored = {.arena = arena};
+    pq_reader reader = {arena, &ignored};
+    pq_exceptions found = {0};
+
+    if (set->exception_source == PQ_NO_SOURCE)
+        return found;
+    pq_values maps =
+        pq_fact_table_in_namespace(snapshot->tables[set->exception_source], namespace, arena);
+    for (size_t i = 0; i < maps.count; i++) {
+        const pq_value *list = pq_get(maps.items[i], "exceptions");
+        pq_str home = pq_text(pq_dig(maps.items[i], "metadata.namespace"));
+        pq_str name = pq_str_format(arena, "%.*s/%.*s", PQ_FMT(home),
+                                    PQ_FMT(pq_text(pq_dig(maps.items[i], "metadata.name"))));
+        for (size_t j = 0; j < pq_list_length(list); j++) {
+            pq_exception exception;
+            if (!pq_read_team_exception(&reader, set, pq_items(list)[j], home, now, &exception) ||
+                exception.ends <= now)
+                continue;
+            exception.config_map = name;
+            PQ_PUSH(arena, found, exception);
+        }
+    }
+    return found;
+}
 
 static bool allows(const pq_strs *globs, pq_str text)
 {
@@ -35,12 +72,138 @@ static bool covers(const pq_run *run, const pq_exception *exception, const pq_fi
            allows_image(run->decision->arena, &exception->images, finding->image);
 }
 
+/* One of the settings, else the team's that lasts longest. */
+static const pq_exception *exception_for(const pq_run *run, const pq_exceptions *teams,
+                                         const pq_finding *finding)
+{
+    const pq_exception *found = NULL;
+
+    for (size_t i = 0; i < run->policy->exceptions.count; i++)
+        if (covers(run, &run->policy->exceptions.items[i], finding))
+            return &run->policy->exceptions.items[i];
+    for (size_t i = 0; i < teams->count; i++) {
+        const pq_exception *each = &teams->items[i];
+        if (pq_str_equal(each->policy, run->policy->name) && covers(run, each, finding) &&
+            (!found || each->ends > found->ends))
+            found = each;
+    }
+    return found;
+}
+
+static const pq_exceptions *teams_exceptions_for(pq_run *run)
+{
+    static const pq_exceptions none;
+    pq_decision *decision = run->decision;
+    const pq_snapshot *snapshot = decision->snapshot;
+
+    if (!run->policy->team_exception_days || !pq_request_is_namespaced(run->request))
+        return &none;
+    const pq_fact_table *table = snapshot->tables[snapshot->policies->exception_source];
+    if (pq_fact_table_state(table) == PQ_FACTS_UNKNOWN)
+        run->uncertainty =
+            pq_str_format(decision->arena, "the team's exceptions are not known: %.*s",
+                          PQ_FMT(pq_fact_table_reason(table)));
+    if (!decision->team_exceptions) {
+        decision->team_exceptions = PQ_NEW(decision->arena, pq_exceptions);
+        *decision->team_exceptions = pq_team_exceptions(snapshot, run->request->namespace,
+                                                        decision->context->now, decision->arena);
+    }
+    return decision->team_exceptions;
+}
+
 void pq_find_exceptions(pq_run *run)
 {
-    for (size_t i = 0; i < run->findings.count; i++) {
-        pq_finding *finding = &run->findings.items[i];
-        for (size_t j = 0; !finding->exception && j < run->policy->exceptions.count; j++)
-            if (covers(run, &run->policy->exceptions.items[j], finding))
-                finding->exception = &run->policy->exceptions.items[j];
+    const pq_exceptions *teams = run->findings.count ? teams_exceptions_for(run) : NULL;
+
+    for (size_t i = 0; i < run->findings.count; i++)
+        run->findings.items[i].exception = exception_for(run, teams, &run->findings.items[i]);
+}
+
+void pq_remind_of_ending_exceptions(pq_decision *decision)
+{
+    pq_arena *arena = decision->arena;
+    pq_table reminded = {.arena = arena};
+
+    for (size_t i = 0; i < decision->verdict.excepted.count; i++) {
+        pq_finding finding = decision->verdict.excepted.items[i];
+        const pq_exception *exception = finding.exception;
+        if (!exception->config_map.len || finding.action < PQ_WARN ||
+            exception->ends - decision->context->now > REMINDER_DAYS * PQ_DAY_SECONDS ||
+            !pq_table_add(&reminded, PQ_KEY_OF(exception)))
+            continue;
+        finding.message = pq_str_format(
+            arena, "%.*s (excepted only until %s, by ConfigMap %s)", PQ_FMT(finding.message),
+            pq_time_text(arena, (pq_time){exception->ends}).ptr, exception->config_map.ptr);
+        finding.action = PQ_WARN;
+        finding.would_deny = false;
+        PQ_PUSH(arena, decision->verdict.findings, finding);
+    }
+}
+
+/* Moves the diagnostics into the verdict, as findings on the ConfigMap's list. */
+static void report_diagnostics(pq_decision *decision, pq_diag *diag, pq_action action)
+{
+    pq_arena *arena = decision->arena;
+    const pq_value *data = pq_get(decision->request->object, "data");
+    const pq_value *node = pq_get(data, PQ_EXCEPTIONS_KEY);
+
+    for (size_t i = 0; i < diag->diagnostics.count; i++) {
+        const pq_diagnostic *each = &diag->diagnostics.items[i];
+        pq_finding finding = {each->is_warning ? PQ_WARN : action,
+                              .policy_name = PQ_STR("pratique"), .rule_name = PQ_STR("exceptions"),
+                              .node = node ? node : data, .message = each->message};
+        if (finding.node)
+            finding.field = pq_path_of(arena, finding.node);
+        if (each->location.line)
+            finding.message =
+                pq_str_format(arena, "line %u: %.*s", each->location.line, PQ_FMT(each->message));
+        PQ_PUSH(arena, decision->verdict.findings, finding);
+    }
+    *diag = (pq_diag){.arena = arena};
+}
+
+static bool lists(const pq_value *list, const pq_value *entry)
+{
+    for (size_t i = 0; i < pq_list_length(list); i++)
+        if (pq_equal(pq_items(list)[i], entry))
+            return true;
+    return false;
+}
+
+/* What the stored ConfigMap has already only warns. Otherwise an entry that has expired, or that
+ * the settings no longer allow, would block every other edit. */
+void pq_judge_team_exceptions(pq_decision *decision)
+{
+    const pq_request *request = decision->request;
+    const pq_policy_set *set = decision->snapshot->policies;
+    int64_t now = decision->context->now;
+    pq_diag diag = {.arena = decision->arena}, ignored = diag;
+    pq_reader reader = {decision->arena, &diag};
+
+    if (set->exception_source == PQ_NO_SOURCE || !pq_str_is(request->resource, "configmaps") ||
+        decision->context->only)
+        return;
+    const pq_source *source = &set->sources.items[set->exception_source];
+    if (!pq_source_holds(source, request->object))
+        return;
+    const pq_value *old = pq_source_holds(source, request->old_object) ? request->old_object : NULL;
+    const pq_value *stored = pq_parse_team_exceptions(old, &ignored);
+    const pq_value *list = pq_parse_team_exceptions(request->object, &diag);
+    const pq_value *data = pq_get(request->object, "data"), *old_data = pq_get(old, "data");
+
+    report_diagnostics(decision, &diag,
+                       data && old_data && pq_equal(data, old_data) ? PQ_WARN : PQ_DENY);
+    for (size_t i = 0; i < pq_count(list); i++) {
+        const pq_value *entry = pq_items(list)[i];
+        pq_action action = lists(stored, entry) ? PQ_WARN : PQ_DENY;
+        pq_exception exception;
+        if (pq_read_team_exception(&reader, set, entry, request->namespace, now, &exception) &&
+            exception.ends <= now) {
+            pq_read_fail(&reader, pq_get(entry, "expires"),
+                         "this exception has expired; remove it, or move its date");
+            /* A file may well be stored already, and must not start to fail on its own. */
+            action = request->origin == PQ_FROM_REVIEW ? action : PQ_WARN;
+        }
+        report_diagnostics(decision, &diag, action);
     }
 }

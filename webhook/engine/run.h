@@ -16,6 +16,7 @@ typedef struct {
     int64_t cost;
     const pq_value *request_value, *namespace; /* made when first needed */
     const pq_value **facts;                    /* by source; made when first needed */
+    pq_exceptions *team_exceptions; /* of the request's namespace; read when first needed */
     pq_buf audited_failures;
 } pq_decision;
 
@@ -68,8 +69,10 @@ void pq_annotate_audited_failures(pq_decision *decision);
 /* field.c: sets the finding's container and image from where `field` lies in the object. */
 void pq_locate_image(pq_finding *finding, const pq_value *field);
 
-/* exceptions.c: gives each finding the exception that covers it. */
-void pq_find_exceptions(pq_run *run);
+/* exceptions.c */
+void pq_find_exceptions(pq_run *run); /* gives each finding the exception that covers it */
+void pq_remind_of_ending_exceptions(pq_decision *decision);
+void pq_judge_team_exceptions(pq_decision *decision); /* if the request writes such a ConfigMap */
 
 /* secrets.c */
 bool pq_run_reads_secrets(const pq_run *run);

@@ -84,6 +84,8 @@ typedef struct {
     pq_str config_map; /* "NAMESPACE/NAME" for a team's exception; empty for one in Settings */
 } pq_exception;
 
+typedef PQ_VECTOR(pq_exception) pq_exceptions;
+
 typedef struct {
     pq_str name;
     pq_match match;
@@ -127,7 +129,7 @@ typedef struct {
     /* From Settings. */
     pq_action max_action;   /* PQ_DISABLED: the policy is never run, and has no sources */
     int64_t tolerance_ends; /* Unix time from which old violations are denied too */
-    PQ_VECTOR(pq_exception) exceptions;
+    pq_exceptions exceptions;
     int64_t team_exception_days; /* how long a team's exception may last; 0 allows none */
     bool fixes;                  /* its rules' fixes are applied at admission */
 } pq_policy;
@@ -155,6 +157,7 @@ typedef struct {
     PQ_VECTOR(pq_off_policy) off;  /* in file order */
     PQ_VECTOR(pq_source) sources;
     size_t namespace_source; /* or PQ_NO_SOURCE, when no policy needs Namespaces */
+    size_t exception_source; /* or PQ_NO_SOURCE, when no policy allows teams' exceptions */
     pq_values param_objects; /* objects of a paramKind that stand among the policy files */
     const pq_policy_index *index;
 } pq_policy_set;

@@ -4,6 +4,7 @@
 #include "doc/edit.h"
 #include "doc/path.h"
 #include "policy/builtin.h"
+#include "policy/exception.h"
 #include "policy/index.h"
 #include "policy/load/loader.h"
 
@@ -143,6 +144,14 @@ static int by_name(const void *a, const void *b)
                           (*(pq_draft *const *)b)->policy.name);
 }
 
+static void add_exception_source(pq_policy_set *set)
+{
+    set->exception_source = PQ_NO_SOURCE;
+    for (size_t i = 0; i < set->policies.count && set->exception_source == PQ_NO_SOURCE; i++)
+        if (set->policies.items[i].team_exception_days)
+            set->exception_source = pq_add_source(set, pq_team_exception_source(set->arena));
+}
+
 static void finish(pq_loader *loader)
 {
     pq_policy_set *set = loader->set;
@@ -162,6 +171,7 @@ static void finish(pq_loader *loader)
         PQ_PUSH(set->arena, set->policies, *policy);
     }
     pq_add_namespace_source(set);
+    add_exception_source(set);
     set->index = pq_policy_index_new(set->arena, set);
 }
 

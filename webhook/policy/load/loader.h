@@ -85,9 +85,10 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
 enum { PQ_MATCH_NEEDS_RULES = 1, PQ_MATCH_KNOWS_WORKLOADS = 2 };
 void pq_load_match(pq_reader *reader, const pq_value *node, unsigned flags, pq_match *match);
 pq_selector pq_load_selector(pq_reader *reader, const pq_value *map, const char *key);
-/* Kubernetes accepts these typos, and the rule then never matches. */
-void pq_warn_of_resource_slip(pq_reader *reader, const pq_value *resource);
-void pq_warn_of_group_slip(pq_reader *reader, const pq_value *group);
+
+/* typos.c: warns of groups and resources that Kubernetes accepts in a rule, which then never
+ * matches. Each is a string or a list of strings. */
+void pq_warn_of_typos(pq_reader *reader, const pq_value *groups, const pq_value *resources);
 
 /* facts.c */
 void pq_load_facts(pq_draft *draft, const pq_value *spec);

@@ -73,38 +73,6 @@ static unsigned load_operations(pq_reader *reader, const pq_value *rule)
     return operations;
 }
 
-void pq_warn_of_resource_slip(pq_reader *reader, const pq_value *resource)
-{
-    pq_arena *scratch = reader->diag->arena;
-    pq_str name = pq_text(resource);
-
-    if (!pq_str_equal(name, pq_str_lower(scratch, name)))
-        pq_diag_warn(reader->diag, pq_location_of(reader->file, resource),
-                     "%s matches nothing; a resource is a lower-case plural, like deployments",
-                     pq_str_quote(scratch, name));
-}
-
-void pq_warn_of_group_slip(pq_reader *reader, const pq_value *group)
-{
-    pq_str name = pq_text(group);
-
-    if (pq_str_is(name, "v1") || pq_str_is(name, "core") ||
-        pq_str_find_byte(name, '/') != PQ_NOT_FOUND)
-        pq_diag_warn(reader->diag, pq_location_of(reader->file, group),
-                     "%s matches nothing; a group has no version, and the core group is \"\"",
-                     pq_str_quote(reader->diag->arena, name));
-}
-
-static void warn_of_slips(pq_reader *reader, const pq_value *rule)
-{
-    const pq_value *resources = pq_get(rule, "resources"), *groups = pq_get(rule, "apiGroups");
-
-    for (size_t i = 0; pq_items(resources) && i < pq_count(resources); i++)
-        pq_warn_of_resource_slip(reader, pq_items(resources)[i]);
-    for (size_t i = 0; pq_items(groups) && i < pq_count(groups); i++)
-        pq_warn_of_group_slip(reader, pq_items(groups)[i]);
-}
-
 static pq_strs texts(pq_arena *arena, const char *const names[])
 {
     pq_strs list = {0};
@@ -163,7 +131,7 @@ static pq_resource_rules load_rules(pq_reader *reader, const pq_value *list, uns
         rule.operations = load_operations(reader, node);
         rule.scope = pq_read_choice(reader, node, "scope", PQ_NAMES("*", "Cluster", "Namespaced"),
                                     PQ_ANY_SCOPE);
-        warn_of_slips(reader, node);
+        pq_warn_of_typos(reader, pq_get(node, "apiGroups"), pq_get(node, "resources"));
         PQ_PUSH(reader->arena, rules, rule);
     }
     return rules;

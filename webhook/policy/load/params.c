@@ -166,8 +166,7 @@ static void check_extra_resource(pq_reader *reader, const pq_value *item)
     for (const char *const *key = PQ_NAMES("apiGroup", "resource"); *key; key++)
         if (pq_read_require(reader, item, *key))
             pq_read_field(reader, item, *key, PQ_STRING);
-    pq_warn_of_group_slip(reader, pq_get(item, "apiGroup"));
-    pq_warn_of_resource_slip(reader, pq_get(item, "resource"));
+    pq_warn_of_typos(reader, pq_get(item, "apiGroup"), pq_get(item, "resource"));
     if (path && pq_read_expect(reader, path, PQ_STRING) &&
         pq_count(pq_path_parse(scratch, path->string)) == 0)
         pq_read_fail(reader, path,

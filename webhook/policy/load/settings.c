@@ -1,93 +1,9 @@
 /* Applies a document of `kind: Settings`. A later one overrides an earlier, and adds exceptions. */
 #include "doc/path.h"
+#include "policy/exception.h"
 #include "policy/load/loader.h"
 
-#include <time.h>
-
 #define MOST_DAYS 36500
-#define DIGITS "0123456789"
-
-/* Reads "T18:00:00.5Z" as strptime would, less the fraction. */
-static const char *parse_time_of_day(const char *text, struct tm *calendar)
-{
-    const char *rest = strptime(text, "T%T", calendar);
-
-    if (rest && *rest == '.' && strspn(rest + 1, DIGITS))
-        rest += 1 + strspn(rest + 1, DIGITS);
-    return rest ? strptime(rest, "%z", calendar) : NULL;
-}
-
-/* Unix time from a date, whose day starts at 00:00 UTC, or from an RFC 3339 time. */
-static bool parse_time(const char *text, int64_t *seconds)
-{
-    struct tm calendar = {0};
-    const char *rest = strspn(text, DIGITS) == 4 ? strptime(text, "%F", &calendar) : NULL;
-
-    if (rest && *rest)
-        rest = parse_time_of_day(rest, &calendar);
-    if (!rest || *rest)
-        return false;
-    int day = calendar.tm_mday;
-    long zone = calendar.tm_gmtoff;
-    *seconds = timegm(&calendar) - zone;
-    return calendar.tm_mday == day; /* timegm moves 30 February into March */
-}
-
-static int64_t load_time(pq_reader *reader, const pq_value *map, const char *key, int64_t fallback)
-{
-    const pq_value *node = pq_read_given(map, key);
-    int64_t seconds = fallback;
-
-    if (node && !parse_time(pq_str_copy(reader->diag->arena, pq_text(node)).ptr, &seconds))
-        pq_read_fail(reader, node,
-                     "%s must be a date like 2027-03-31, or a time like 2027-03-31T18:00:00Z", key);
-    return seconds;
-}
-
-static void check_rule_names(pq_reader *reader, const pq_policy *policy, const pq_value *list)
-{
-    pq_strs names = {0};
-
-    for (size_t i = 0; i < policy->rules.count; i++)
-        PQ_PUSH(reader->diag->arena, names, policy->rules.items[i].name);
-    for (size_t i = 0; pq_items(list) && i < pq_count(list); i++) {
-        const pq_value *name = pq_items(list)[i];
-        if (name->type == PQ_STRING && !pq_strs_contain(&names, name->string))
-            pq_read_unknown(reader, name, "rule", &names);
-    }
-}
-
-/* A list that is left out allows anything, so an empty one must not be taken to mean the same. */
-static pq_strs load_limit(pq_reader *reader, const pq_value *exception, const char *key)
-{
-    const pq_value *list = pq_get(exception, key);
-    if (pq_is(list, PQ_NULL) || (pq_is(list, PQ_LIST) && pq_count(list) == 0))
-        pq_read_fail(reader, list, "%s is empty; list some, or remove the key to except all", key);
-    return pq_read_texts(reader, exception, key);
-}
-
-static void load_exception(pq_reader *reader, pq_policy *policy, const pq_value *node)
-{
-    pq_exception exception = {.policy = policy->name};
-
-    if (!pq_read_keys(reader, node,
-                      PQ_NAMES("namespaces", "names", "kinds", "users", "containers", "images",
-                               "rules", "reason", "expires")))
-        return;
-    exception.namespaces = load_limit(reader, node, "namespaces");
-    exception.names = load_limit(reader, node, "names");
-    exception.kinds = load_limit(reader, node, "kinds");
-    exception.users = load_limit(reader, node, "users");
-    exception.containers = load_limit(reader, node, "containers");
-    exception.images = load_limit(reader, node, "images");
-    exception.rules = load_limit(reader, node, "rules");
-    check_rule_names(reader, policy, pq_get(node, "rules"));
-    exception.reason = pq_read_text(reader, node, "reason");
-    exception.location =
-        pq_location_of(pq_str_copy(reader->arena, pq_str_of(reader->file)).ptr, node);
-    exception.ends = load_time(reader, node, "expires", INT64_MAX);
-    PQ_PUSH(reader->arena, policy->exceptions, exception);
-}
 
 static void load_tolerance(pq_reader *reader, pq_policy *policy, const pq_value *node)
 {
@@ -102,7 +18,7 @@ static void load_tolerance(pq_reader *reader, pq_policy *policy, const pq_value 
     if (tolerates)
         policy->tolerance_ends = tolerates->boolean ? INT64_MAX : INT64_MIN;
     policy->tolerance_ends =
-        load_time(reader, node, "tolerateExistingUntil", policy->tolerance_ends);
+        pq_read_deadline(reader, node, "tolerateExistingUntil", policy->tolerance_ends);
 }
 
 static pq_action load_action(pq_reader *reader, const pq_value *map, const char *key,
@@ -181,8 +97,11 @@ static void load_entry(const pq_loader *loader, pq_reader *reader, pq_draft *dra
             pq_override_param(reader, draft, param);
     }
     const pq_value *exceptions = pq_read_field(reader, node, "exceptions", PQ_LIST);
-    for (size_t i = 0; i < pq_count(exceptions); i++)
-        load_exception(reader, policy, pq_items(exceptions)[i]);
+    for (size_t i = 0; i < pq_count(exceptions); i++) {
+        pq_exception exception;
+        if (pq_read_exception(reader, policy, pq_items(exceptions)[i], &exception))
+            PQ_PUSH(reader->arena, policy->exceptions, exception);
+    }
 }
 
 static void report_unknown(const pq_loader *loader, pq_reader *reader, const pq_value *name)

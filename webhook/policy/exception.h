@@ -1,0 +1,28 @@
+/* Reads exceptions: those in Settings, and those that teams keep in labelled ConfigMaps. */
+#pragma once
+
+#include "doc/reader.h"
+#include "policy/model.h"
+
+#define PQ_EXCEPTIONS_LABEL "pratique/exceptions" /* with the value "true" */
+#define PQ_EXCEPTIONS_KEY "exceptions.yaml"
+#define PQ_DAY_SECONDS ((int64_t)24 * 60 * 60)
+
+/* The date or time at `key` as Unix time, else `fallback`. */
+int64_t pq_read_deadline(pq_reader *reader, const pq_value *map, const char *key, int64_t fallback);
+
+/* One item of a policy's `exceptions` in Settings. False if it has a mistake. */
+bool pq_read_exception(pq_reader *reader, const pq_policy *policy, const pq_value *node,
+                       pq_exception *exception);
+
+/* The labelled ConfigMaps. Each is held with its list already parsed, under the key `exceptions`.
+ */
+pq_source pq_team_exception_source(pq_arena *arena);
+
+/* The list in a team's ConfigMap. Reports why there is none, and is then empty. */
+const pq_value *pq_parse_team_exceptions(const pq_value *config_map, pq_diag *diag);
+
+/* One item of that list, in a ConfigMap of `namespace`. False if it has a mistake or asks for more
+ * than the settings allow. One that has expired is read like any other. */
+bool pq_read_team_exception(pq_reader *reader, const pq_policy_set *set, const pq_value *node,
+                            pq_str namespace, int64_t now, pq_exception *exception);
