@@ -21,8 +21,8 @@ static const group_scopes scopes[] = {
     {GROUP(""), "ComponentStatus Namespace Node PersistentVolume",
      "Pod Service ConfigMap Secret ServiceAccount Binding Endpoints Event LimitRange "
      "PersistentVolumeClaim PodTemplate ReplicationController ResourceQuota"},
-    {GROUP("apps"), "", "*"},
-    {GROUP("batch"), "", "*"},
+    {GROUP("apps"), "", "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet *"},
+    {GROUP("batch"), "", "CronJob Job *"},
     {GROUP("rbac.authorization.k8s.io"), "ClusterRole ClusterRoleBinding", "Role RoleBinding"},
     {GROUP("networking.k8s.io"), "IPAddress IngressClass ServiceCIDR", "Ingress NetworkPolicy"},
     {GROUP("admissionregistration.k8s.io"), "*", ""},
@@ -38,7 +38,8 @@ static const group_scopes scopes[] = {
     {GROUP("coordination.k8s.io"), "", "*"},
     {GROUP("discovery.k8s.io"), "", "*"},
     {GROUP("events.k8s.io"), "", "*"},
-    {GROUP("extensions"), "PodSecurityPolicy", "*"},
+    {GROUP("extensions"), "PodSecurityPolicy",
+     "DaemonSet Deployment Ingress NetworkPolicy ReplicaSet *"},
     {GROUP("flowcontrol.apiserver.k8s.io"), "*", ""},
     {GROUP("internal.apiserver.k8s.io"), "*", ""},
     {GROUP("node.k8s.io"), "*", ""},
@@ -160,6 +161,30 @@ pq_str pq_kind_resource(pq_arena *arena, pq_str group, pq_str kind)
     pq_buf_add(&out, pq_str_slice(word, 0, word.len - strlen(end->singular)));
     pq_buf_add_text(&out, end->plural);
     return pq_buf_text(&out);
+}
+
+static void add_resources(pq_arena *arena, pq_str group, const char *kinds, pq_known_resources *all)
+{
+    pq_str rest = pq_str_of(kinds), kind;
+
+    while (rest.len) {
+        pq_str_cut(rest, ' ', &kind, &rest);
+        if (!pq_str_is(kind, "*"))
+            PQ_PUSH(arena, *all, (pq_known_resource){group, pq_kind_resource(arena, group, kind)});
+    }
+}
+
+pq_known_resources pq_list_known_resources(pq_arena *arena)
+{
+    pq_known_resources all = {0};
+
+    for (const group_scopes *row = scopes; row < scopes + PQ_COUNT(scopes); row++) {
+        if (row->group.ptr[0] == '.')
+            continue;
+        add_resources(arena, row->group, row->cluster, &all);
+        add_resources(arena, row->group, row->namespaced, &all);
+    }
+    return all;
 }
 
 /* Whether `resource`, without its dashes, is `stem` in lower case. */

@@ -11,3 +11,12 @@ bool pq_kind_may_be(pq_str kind, pq_str resource);
 
 /* PQ_ANY_SCOPE for a kind that is not known. */
 pq_scope pq_kind_scope(pq_str group, pq_str kind);
+
+typedef struct {
+    pq_str group, resource;
+} pq_known_resource;
+
+typedef PQ_VECTOR(pq_known_resource) pq_known_resources;
+
+/* All the resources of the groups whose names have no dot, and the usual ones of other groups. */
+pq_known_resources pq_list_known_resources(pq_arena *arena);

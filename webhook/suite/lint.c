@@ -1,27 +1,10 @@
 /* Reports what loading a suite found, with warnings that only matter to an author. */
+#include "policy/lint.h"
 #include "doc/build.h"
 #include "doc/json.h"
 #include "suite/suite.h"
 
 #include <time.h>
-
-static void warn_of_policy(pq_diag *diag, const pq_policy *policy)
-{
-    const char *name = pq_str_quote(diag->arena, policy->name);
-
-    if (policy->bindings.count && policy->bindings.items[0].implied)
-        pq_diag_warn(diag, policy->location,
-                     "%s is unbound: check and test apply it as Deny, but serve does not run it; "
-                     "add a ValidatingAdmissionPolicyBinding",
-                     name);
-    for (size_t i = 0; i < policy->exceptions.count; i++) {
-        const pq_exception *exception = &policy->exceptions.items[i];
-
-        if (exception->ends <= time(NULL))
-            pq_diag_warn(diag, exception->location,
-                         "this exception to %s has expired; remove it, or move its date", name);
-    }
-}
 
 static const pq_value *diagnostic_value(pq_arena *arena, const pq_diagnostic *diagnostic)
 {
@@ -69,7 +52,7 @@ static void print_text(const pq_suite *suite, size_t warnings)
 bool pq_suite_lint(pq_suite *suite)
 {
     for (size_t i = 0; suite->set && i < suite->set->policies.count; i++)
-        warn_of_policy(&suite->diag, &suite->set->policies.items[i]);
+        pq_lint_policy(&suite->set->policies.items[i], time(NULL), &suite->diag);
     pq_suite_sort_diagnostics(suite);
 
     size_t warnings = suite->diag.diagnostics.count - suite->diag.errors;

@@ -12,6 +12,10 @@ void pq_declare(pq_draft *draft, const char *prefix, const pq_value *name)
     pq_arena *scratch = reader->diag->arena;
     pq_str full = pq_str_format(reader->arena, "%s%.*s", prefix, PQ_FMT(name->string));
 
+    if (pq_is_text(name, "true") || pq_is_text(name, "false"))
+        pq_diag_warn(reader->diag, pq_location_of(reader->file, name),
+                     "YAML reads this name as %s, as it does y, n, on and off; put it in quotes",
+                     name->string.ptr);
     if (!pq_is_identifier(name->string))
         pq_read_fail(reader, name, "%s cannot be named in an expression; write it like agentImage",
                      pq_str_quote(scratch, name->string));
