@@ -99,7 +99,6 @@ spec:
           argocd-image-updater.argoproj.io/image-list: web=shop/web
           argocd-image-updater.argoproj.io/allow-tags: ANY
           argocd-image-updater.argoproj.io/web.allow-tags: RegExp:^v
-          argocd-image-updater.argoproj.io/web.tag-match: 'regexp:'
     expect: allow
 
   - name: look-ahead

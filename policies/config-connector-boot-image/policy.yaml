@@ -16,10 +16,10 @@ spec:
       operations: [CREATE, UPDATE]
 
   params:
-    allowedProjects: [] # globs; empty allows any
-    fragileFamilies: [cos-*-lts, rhel-*-sap-ha]
-    refuseFamilies: false
-    allowedSourcePrefixes: []
+    allowedProjects: [] # globs for the projects that images may come from; empty allows any
+    fragileFamilies: [cos-*-lts, rhel-*-sap-ha] # globs for the families whose images are named otherwise
+    refuseFamilies: false # demands exact images
+    allowedSourcePrefixes: [] # where raw disks may come from; end each with `/`, or it also allows longer bucket names
   paramConstraints:
     allowedProjects: {items: string}
     allowedSourcePrefixes: {items: string}
@@ -33,25 +33,25 @@ spec:
        'ComputeImage': 'spec.sourceImageRef.external'}[?request.kind.kind]
   - name: images
     expression: variables.imagePath.optMap(path, object.valuesAt(path)).orValue([])
+  - name: form
+    expression: "'^(((.*/)?projects/[-a-z0-9.:]+/)?global/images/(family/)?|[-a-z0-9.:]+/)?[-_A-Za-z0-9]+$'"
   - name: wellFormed
-    expression: >-
-      variables.images.filter(value, text(value).matches(
-        '^(((.*/)?projects/[-a-z0-9.:]+/)?global/images/(family/)?|[-a-z0-9.:]+/)?[-_A-Za-z0-9]+$'))
+    expression: variables.images.filter(value, text(value).matches(variables.form))
   - name: booted # the images that the controller compares with a real disk's
     expression: "request.kind.kind in ['ComputeInstance', 'ComputeDisk'] ? variables.wellFormed : []"
 
   validations:
   - name: malformed
-    description: An external image reference has a form that Compute Engine resolves.
+    description: An external image reference has a form that Compute Engine resolves, unlike a download URL or `debian-cloud/`.
     forEach: {value: variables.images}
-    expression: value in variables.wellFormed
+    expression: text(value).matches(variables.form)
     field: value
     messageExpression: "quoted(value) + ' does not name a Compute Engine image or image family'"
     hint: >-
       write projects/PROJECT/global/images/[family/]NAME or PROJECT/NAME; a file has to be imported as an image first
 
   - name: project
-    description: An image's project is one of allowedProjects.
+    description: An image's project is one of `allowedProjects`. Forms without a project pass.
     forEach: {value: "size(params.allowedProjects) == 0 ? [] : variables.wellFormed"}
     let:
       parts: value.split('/')
@@ -63,7 +63,7 @@ spec:
     hint: use an image of one of these projects, or add this one to the parameter allowedProjects
 
   - name: fragile-family
-    description: An instance or disk does not boot from one of fragileFamilies.
+    description: An instance or disk does not boot from one of `fragileFamilies`. It is denied only with `refuseFamilies`.
     forEach: {value: variables.booted}
     let: {name: "value.find('[^/]+$')"}
     expression: "!name.matchesGlob(params.fragileFamilies)"
@@ -74,7 +74,7 @@ spec:
     hint: name one exact image of the family
 
   - name: family
-    description: With refuseFamilies, an instance or disk names an exact image.
+    description: With `refuseFamilies`, an instance or disk names an exact image.
     forEach: {value: "params.refuseFamilies ? variables.booted : []"}
     when: "!value.find('[^/]+$').matchesGlob(params.fragileFamilies)"
     expression: "!value.matches('(^|/)family/[^/]+$')"
@@ -83,11 +83,12 @@ spec:
     hint: name one exact image of the family
 
   - name: template-changed
-    description: An instance template keeps its disks' images.
+    description: An instance template keeps its disks' images. Config Connector's own webhook sees to that for instances and disks.
     forEach:
       path: >-
         request.kind.kind == 'ComputeInstanceTemplate' && request.operation == 'UPDATE'
-        ? (variables.images + oldObject.valuesAt(variables.imagePath.value())).map(value, pathOf(value)).distinct() : []
+        ? (variables.images + oldObject.valuesAt(variables.imagePath.value())).map(value, {'path': pathOf(value)}).groupBy('path')
+        : {}
     expression: object.at(path) == oldObject.at(path)
     field: object.at(path)
     action: warn
@@ -97,7 +98,7 @@ spec:
     hint: create a template with a new name instead
 
   - name: raw-disk-source
-    description: A ComputeImage's raw disk comes from one of allowedSourcePrefixes.
+    description: A ComputeImage's `spec.rawDisk.source`, an OS image of the user's, starts with one of `allowedSourcePrefixes`.
     forEach: {source: "request.kind.kind == 'ComputeImage' ? object.at('spec.rawDisk.source') : optional.none()"}
     expression: params.allowedSourcePrefixes.exists(prefix, text(source).startsWith(prefix))
     field: source

@@ -419,3 +419,9 @@ spec:
     facts: [{apiVersion: v1, kind: Namespace, metadata: {name: cnrm-system, annotations: {cnrm.cloud.google.com/version: 1.147.0}}}]
     object: {apiVersion: compute.cnrm.cloud.google.com/v1beta1, kind: ComputeNetwork, metadata: {name: web}}
     expect: allow
+
+  - name: fix-of-a-pin-with-v
+    object: {apiVersion: core.cnrm.cloud.google.com/v1beta1, kind: ConfigConnectorContext, metadata: {name: a}, spec: {version: v1.130.2}}
+    expect: deny
+    rule: pin-format
+    fix: 1.130.2

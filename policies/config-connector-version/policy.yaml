@@ -31,10 +31,12 @@ spec:
       text(request.?namespace) == 'configconnector-operator-system'
 
   params:
+    # globs for the operator's own users
     operatorUsers: [system:serviceaccount:configconnector-operator-system:configconnector-operator]
-    maxMinorSkew: 1
+    maxMinorSkew: 1 # how far a pin may be behind; one minor is all that Config Connector promises
+    # `X.Y.Z` or a quoted `X.Y`; anything else sets no minimum. The default is the oldest release that current operators carry
     minimumVersion: 1.126.0
-    belowMinimum: warn
+    belowMinimum: warn # the action of `below-minimum`: `deny`, `warn` or `allow`
   paramConstraints:
     belowMinimum: {enum: [deny, warn, allow]}
   trustedWriters: [operatorUsers]
@@ -85,15 +87,16 @@ spec:
 
   validations:
   - name: pin-format
-    description: A ConfigConnectorContext's version is exactly X.Y.Z.
+    description: A ConfigConnectorContext's `spec.version`, its pin, is exactly `X.Y.Z`. It names a directory in the operator's image.
     forEach: {pin: variables.pin}
     expression: pin == '' || text(pin).matches(variables.exactRelease)
     field: pin
+    fix: "text(pin).matches(r'^v[0-9]+\\.[0-9]+\\.[0-9]+$') ? optional.of(pin.substring(1)) : optional.none()"
     messageExpression: "'version ' + quoted(pin) + ' is not exactly X.Y.Z, so the operator has no such release'"
     hint: write three numbers, with no v and no suffix, or remove the field to follow the operator
 
   - name: pin-unavailable
-    description: A ConfigConnectorContext's version is not above the operator's, nor of another major.
+    description: A pin is not above the operator's version, patch included, nor of another major.
     forEach: {pinned: variables.pinned, operator: variables.operator}
     expression: pinned.major() == operator.major() && pinned.compareTo(operator) <= 0
     field: variables.pin
@@ -101,7 +104,7 @@ spec:
     hintExpression: "'write ' + text(operator) + ', remove the field, or change the operator first'"
 
   - name: pin-behind
-    description: A ConfigConnectorContext's version is at most maxMinorSkew minors behind the operator.
+    description: A pin is at most `maxMinorSkew` minors behind the operator.
     forEach: {pinned: variables.pinned, operator: variables.operator}
     when: pinned.major() == operator.major()
     expression: operator.minor() - pinned.minor() <= params.maxMinorSkew
@@ -113,7 +116,7 @@ spec:
     hintExpression: "'write ' + text(operator) + ', or remove the field to follow the operator'"
 
   - name: component-version
-    description: A component has the operator's major.minor. One scoped to a namespace may be older.
+    description: A component has the operator's major.minor. One with the label `cnrm.cloud.google.com/scoped-namespace` may be older.
     forEach: {own: variables.component, operator: variables.operator}
     let: {mayBePinned: "object.label('cnrm.cloud.google.com/scoped-namespace').hasValue()"}
     expression: own.compareMinor(operator) == 0 || mayBePinned && own.compareMinor(operator) < 0
@@ -122,7 +125,7 @@ spec:
     hint: change the operator's version and let it rewrite its components; do not apply an install bundle over them
 
   - name: component-image
-    description: A component's images have the major.minor of its annotation.
+    description: A component's images with a `cnrm` path segment and a tag `X.Y.Z` have the major.minor of its annotation.
     forEach:
       own: variables.component
       container: containers(object)
@@ -136,18 +139,18 @@ spec:
     hintExpression: "'write the tag ' + text(own) + ', or change the version through the operator'"
 
   - name: operator-downgrade
-    description: The operator is not below the installed version, nor of another major.
+    description: The operator is not below the installed version, nor of another major. Rollbacks and the GKE add-on must work, so it is never denied.
     forEach: {own: knownVersion(variables.operatorAnnotation), installed: variables.installed}
     expression: own.major() == installed.major() && own.compareMinor(installed) >= 0
     field: variables.operatorAnnotation
-    action: warn # Rollbacks and the GKE add-on must work.
+    action: warn
     messageExpression: >-
       'operator ' + text(own) + (own.major() == installed.major() ? ' is older than' : ' is of another major than') +
       ' the installed ' + text(installed) + ', and may stop reconciling it'
     hintExpression: "'unless this is meant, use operator ' + text(installed) + ' or a later ' + string(installed.major()) + '.x'"
 
   - name: below-minimum
-    description: The operator and the components are at least minimumVersion.
+    description: The operator and the components are at least `minimumVersion`.
     forEach:
       annotation: "[variables.componentAnnotation, variables.operatorAnnotation]"
       own: knownVersion(annotation)
@@ -159,7 +162,7 @@ spec:
     hint: upgrade Config Connector; the GKE add-on follows the cluster's version
 
   - name: stale-controller
-    description: A Compute resource is created under a controller that matches the operator and minimumVersion.
+    description: A Compute resource is created under a controller that matches the operator and `minimumVersion`.
     forEach: {installed: variables.managedBy}
     let:
       isTooOld: variables.minimum.optMap(minimum, installed.compareMinor(minimum) < 0).orValue(false)

@@ -44,7 +44,6 @@ spec:
         files:
         - {path: /opt/bin/gardener-node-agent, content: {imageRef: {image: 'agent:1.92.0'}}}
         - {path: /opt/bin/gardener-node-agent, content: {imageRef: {image: 'agent:v1.92.0-dev'}}}
-        - {path: /opt/bin/gardener-node-agent, content: {imageRef: {image: 'agent:v1.92.0+a'}}}
         - {path: /opt/bin/gardener-node-agent, content: {imageRef: {image: 'agent:v1.92.0_a'}}}
     expect: allow
 

@@ -17,10 +17,10 @@ spec:
       operations: [CREATE, UPDATE]
 
   params:
-    agentPath: /opt/bin/gardener-node-agent
-    initScriptPath: /var/lib/gardener-node-agent/init.sh
-    allowedVersions: [] # for a deliberate pin by image vector overwrite
-    expectedVersion: "" # replaces the fact
+    agentPath: /opt/bin/gardener-node-agent # where the agent is installed
+    initScriptPath: /var/lib/gardener-node-agent/init.sh # the script that first fetches it
+    allowedVersions: [] # versions that always pass, for a deliberate pin by image vector overwrite
+    expectedVersion: "" # if set, replaces the fact
   paramConstraints:
     allowedVersions: {items: string}
 
@@ -32,37 +32,52 @@ spec:
       keep: [spec.shoot.status.gardener.version]
 
   variables:
-  - name: expected
+  - name: expectedText
     expression: >-
-      knownVersion(params.expectedVersion != '' ? params.expectedVersion
-        : facts.clusters[?request.textAt('namespace')].textAt('spec.shoot.status.gardener.version'))
+      params.expectedVersion != '' ? params.expectedVersion
+      : facts.clusters[?request.textAt('namespace')].textAt('spec.shoot.status.gardener.version')
+  - name: expected
+    expression: knownVersion(variables.expectedText)
   - name: files
     expression: >-
       ['spec.files', 'status.extensionFiles']
         .map(from, object.valuesAt(from).map(file, {'list': from, 'path': file.textAt('path'), 'content': file.mapAt('content')}))
         .flatten()
-  - name: scripts # `image` is none where the script shows no image
+  - name: scripts # `line` is the start of the line that names the agent, or ''
     expression: >-
       variables.files.filter(file, file.path == params.initScriptPath && file.content.at('inline').hasValue()).map(file,
         cel.bind(data, file.content.textAt('inline.data'),
         cel.bind(script, file.content.textAt('inline.encoding') == 'b64' ? parseBase64(data) : optional.of(data),
-        cel.bind(lines, text(script).split('\n').filter(line, line.startsWith('image="') || line.startsWith('ctr images mount "')),
-        cel.bind(parts, lines[?0].orValue('').split('"', 3), {
-          'file': file, 'field': file.content.at('inline.data'), 'isDecoded': script.hasValue(),
-          'image': size(parts) == 3 && !parts[1].startsWith('$') ? optional.of(parts[1]) : optional.none()})))))
-  - name: images
+        cel.bind(line, text(script).find(r'(?m)^(image=|ctr images mount )"[^"\n]*"?'), {
+          'file': file, 'field': file.content.at('inline.data'), 'script': script,
+          'line': line.matches(r'"([^$"][^"]*)?"$') ? line : ''}))))
+  - name: images # `script` is none for an imageRef
     expression: >-
       variables.files.filter(file, file.content.textAt('imageRef.image') != '').map(file,
         {'file': file, 'field': file.content.imageRef.image, 'ref': image(file.content.imageRef.image),
-         'isAgent': file.path == params.agentPath}) +
-      variables.scripts.filter(script, script.image.hasValue()).map(script,
-        {'file': script.file, 'field': script.field, 'ref': image(script.image), 'isAgent': true})
+         'isAgent': file.path == params.agentPath, 'script': optional.none()}) +
+      variables.scripts.filter(init, init.line != '').map(init,
+        {'file': init.file, 'field': init.field, 'ref': image(init.line.split('"')[1]),
+         'isAgent': true, 'script': init.script})
   - name: taggedAgents
-    expression: variables.images.filter(use, use.isAgent && use.ref.tag() != '')
+    expression: variables.images.filter(use, use.isAgent && use.ref.isValid() && use.ref.hasTag())
   - name: versionedAgents # less the deliberate pins
     expression: >-
       variables.taggedAgents.filter(use, cel.bind(own, version(use.ref.tag()),
         own.hasValue() && !params.allowedVersions.exists(allowed, version(allowed) == own)))
+  # By field path, what an agent's field holds once the agent has Gardener's version as its tag.
+  # A digest would still name the old image, so an agent with one has no fix.
+  - name: fixes
+    expression: >-
+      variables.images
+        .filter(use, use.isAgent && !use.ref.hasDigest() && variables.expected.hasValue() && !text(use.script).contains('\ufffd'))
+        .map(use,
+          cel.bind(right, use.ref.withTag('v' + variables.expectedText.find('[0-9].*')),
+          cel.bind(script, text(use.script).replace('"' + text(use.ref) + '"', '"' + text(right) + '"'), {
+            'path': right.isValid() ? pathOf(use.field) : '',
+            'value': !use.script.hasValue() ? text(right)
+              : use.file.content.textAt('inline.encoding') == 'b64' ? base64.encode(bytes(script)) : script})))
+        .groupBy('path')
 
   validations:
   - name: untagged
@@ -70,16 +85,32 @@ spec:
     forEach: {use: variables.images}
     expression: "use.ref.hasTag() ? use.ref.tag() != '' : use.ref.digest() != ''"
     field: use.field
+    image: text(use.ref)
+    fix: variables.fixes[?pathOf(use.field)].at('[0].value')
     identity: "[use.file.list, use.file.path, text(use.ref)]"
     messageExpression: >-
       'image ' + quoted(text(use.ref)) + (use.ref.hasTag() ? ' has an empty tag' : ' has no tag or digest') + ', so no node can pull it'
     hint: give it a tag or a digest in gardenlet's image vector
 
+  - name: malformed
+    description: Every file's image is a valid reference, which a template with an empty part does not give.
+    forEach: {use: variables.images}
+    when: "use.ref.hasTag() ? use.ref.tag() != '' : use.ref.digest() != ''"
+    expression: use.ref.isValid()
+    field: use.field
+    image: text(use.ref)
+    fix: variables.fixes[?pathOf(use.field)].at('[0].value')
+    identity: "[use.file.list, use.file.path, text(use.ref)]"
+    messageExpression: "'image ' + quoted(text(use.ref)) + ' is malformed, so no node can pull it: ' + use.ref.problem()"
+    hint: mend the image in gardenlet's image vector
+
   - name: latest
-    description: The agent is not tagged latest, unless it has a digest.
+    description: The agent is not tagged `latest`, unless it has a digest.
     forEach: {use: variables.taggedAgents}
     expression: use.ref.tag() != 'latest' || use.ref.digest() != ''
     field: use.field
+    image: text(use.ref)
+    fix: variables.fixes[?pathOf(use.field)].at('[0].value')
     identity: "[use.file.list, use.file.path, text(use.ref)]"
     messageExpression: "'the agent ' + quoted(text(use.ref)) + ' has the moving tag latest, not Gardener\\'s version'"
     hint: tag the agent with gardenlet's version, or name it by digest
@@ -95,7 +126,7 @@ spec:
     hint: tag the agent with gardenlet's version, or name it by digest
 
   - name: version-unknown
-    description: The Gardener version of the shoot is known.
+    description: The Gardener version of the shoot is known, and is not `0.0.0`.
     forEach: {use: variables.versionedAgents}
     expression: variables.expected.hasValue()
     field: use.field
@@ -106,22 +137,24 @@ spec:
     hint: give the parameter expectedVersion a version such as v1.92.0 to check it without a Cluster
 
   - name: version-mismatch
-    description: The agent has the Gardener version of the shoot, patch level included.
+    description: The agent has the Gardener version of the shoot, patch level included, with or without a digest.
     forEach: {use: variables.versionedAgents, expected: variables.expected}
     expression: version(use.ref.tag()).value() == expected
     field: use.field
+    image: text(use.ref)
+    fix: variables.fixes[?pathOf(use.field)].at('[0].value')
     identity: "[use.file.list, use.file.path, text(use.ref)]"
     messageExpression: "'the agent\\'s tag is ' + quoted(use.ref.tag()) + ', and Gardener v' + text(expected) + ' manages this shoot'"
     hintExpression: >-
       'tag the agent v' + text(expected) + ', or add a deliberate pin to the parameter allowedVersions'
 
   - name: script-unreadable
-    description: The init script shows which agent it installs.
+    description: The init script can be decoded, and names the agent's image rather than a `$variable`.
     forEach: {script: variables.scripts}
-    expression: script.image.hasValue()
+    expression: script.line != ''
     field: script.field
     action: warn
     messageExpression: >-
-      (script.isDecoded ? 'the init script names no agent image' : 'the init script is not valid base64') +
+      (script.script.hasValue() ? 'the init script names no agent image' : 'the init script is not valid base64') +
       ', so the agent\'s version is not checked'
     hint: name the image in quotes on a line that starts with image=" or ctr images mount "

@@ -29,7 +29,7 @@ spec:
     object:
       apiVersion: kustomize.config.k8s.io/v1beta1
       kind: Kustomization
-      images: [{name: web, newTag: 1.9.1}, {name: web, newTag: "1.10"}, {name: web, newTag: '2024-01-05'}]
+      images: [{name: web, newTag: 1.9.1}, {name: api, newTag: "1.10"}, {name: db, newTag: '2024-01-05'}]
     expect: allow
 
   - name: null-tag
@@ -115,11 +115,11 @@ spec:
       kind: Kustomization
       images:
       - {name: web, newName: 'web:1'}
-      - {name: web, newName: 'web:1', digest: 'sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856'}
+      - {name: api, newName: 'web:1', digest: 'sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856'}
     expect: allow
 
   - name: name-is-only-a-search-key
-    object: {apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, images: [{name: 'web:', newTag: "1"}, {name: .*}]}
+    object: {apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, images: [{name: 'web:', newTag: "1"}, {name: .*, newTag: "2"}]}
     expect: allow
 
   - name: substituted-values-skip-the-entry
@@ -167,15 +167,15 @@ spec:
           kustomize:
             images:
             - a=*
-            - a=:2.0
-            - a=@sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856
-            - a=*@sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856
-            - a=*:*
-            - a:*
-            - a=b@*
-            - a=*@*
-            - a:1@*
-            - a=b:*@sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856
+            - b=:2.0
+            - c=@sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856
+            - d=*@sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856
+            - e=*:*
+            - f:*
+            - g=b@*
+            - h=*@*
+            - i:1@*
+            - j=b:*@sha256:3f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d048563f1c9a7be2d04856
             - :2.0
             - a:1=b
     expect: allow

@@ -25,96 +25,133 @@ spec:
       operations: [CREATE, UPDATE]
 
   variables:
-  - name: substituted # later, by Flux, Argo CD or a generator
-    expression: "['*$*', '*{{*']"
-  - name: anyDigest
-    expression: "'sha256:0000000000000000000000000000000000000000000000000000000000000000'"
+  - name: overrides # A value that holds $ or {{ is completed later, by Flux, Argo CD or a generator.
+    expression: imageOverrides(object).filter(override, !override.isTemplated)
   - name: entries
-    expression: >-
-      (request.resource.group == 'kustomize.config.k8s.io' ? object.valuesAt('images')
-      : request.resource.group == 'kustomize.toolkit.fluxcd.io' ? object.valuesAt('spec.images')
-      : [])
-        .filter(entry, type(entry) == map &&
-          !entry.exists(key, text(entry[key]).matchesGlob(variables.substituted)))
-  - name: application
-    expression: >-
-      request.resource.group != 'argoproj.io' ? {}
-      : request.kind.kind == 'ApplicationSet' ? object.mapAt('spec.template') : object
+    expression: "request.resource.group == 'argoproj.io' ? [] : variables.overrides"
   - name: strings
+    expression: "request.resource.group == 'argoproj.io' ? variables.overrides : []"
+  - name: application
+    expression: "request.kind.kind == 'ApplicationSet' ? object.mapAt('spec.template') : object"
+  - name: rivals # the overrides of one list that replace the same image
     expression: >-
-      (variables.application.valuesAt('spec.source.kustomize.images') +
-       variables.application.valuesAt('spec.sources.kustomize.images'))
-        .filter(override, !text(override).matchesGlob(variables.substituted))
+      variables.overrides
+        .filter(override, override.name != '' && override.problem == '')
+        .map(override, {'key': pathOf(override.item).find(r'^.*\[') + override.name, 'override': override})
+        .groupBy('key')
 
   validations:
   - name: not-a-string
-    description: The newName, newTag and digest of an images entry are strings.
+    description: >-
+      The `newName`, `newTag` and `digest` of an entry are strings, which unquoted `1.10`, `0123`,
+      `553640e6` and `yes` are not.
     forEach:
       entry: variables.entries
       key: "['newName', 'newTag', 'digest']"
-      value: entry.at(key)
+      value: entry.item.at(key)
     expression: type(value) == string
     field: value
-    identity: "[entry.textAt('name'), key, value]"
+    fix: spelling(value)
+    image: "'x:' + (type(value) in [list, map] ? '<placeholder>' : 'x')" # YAML reads {TAG} as a map.
+    identity: "[entry.name, key, value]"
     messageExpression: >-
       'YAML reads this as ' + (type(value) in [int, uint, double] ? 'the number ' : '') + quoted(value) +
       ', and kustomize needs a string'
     hint: put the value in quotes
 
   - name: malformed-entry
-    description: The parts of an images entry join to a valid reference.
+    description: The parts of an entry join to a valid reference, `newName:newTag@digest`.
     forEach: {entry: variables.entries}
-    let:
-      newName: entry.textAt('newName')
-      tag: "entry.textAt('newTag') == '' ? '' : ':' + entry.newTag"
-      digest: "entry.textAt('digest') == '' ? '' : '@' + entry.digest"
-      # A name may be a placeholder in capitals.
-      name: "newName == '' ? 'x' : text(image(newName).withRepository(image(newName).repository().lowerAscii()))"
-      joined: image(name + tag + digest)
-      culprit: >-
-        !image('x' + digest).isValid() ? 'digest'
-        : !image('x' + tag).isValid() ? 'newTag'
-        : !image(name).isValid() ? 'newName'
-        : tag != '' ? 'newTag' : 'digest'
-    expression: joined.isValid()
-    field: entry[culprit]
-    identity: "[entry.textAt('name'), culprit, entry[culprit]]"
-    messageExpression: >-
-      'the override gives ' + quoted((newName == '' ? entry.textAt('name') : newName) + tag + digest) +
-      ', which is malformed: ' + joined.problem()
+    expression: entry.problem == ''
+    field: entry.field
+    image: text(entry.image)
+    identity: "[entry.name, pathOf(entry.field).find('[^.]*$'), entry.field]"
+    messageExpression: "'the override gives ' + quoted(text(entry.image)) + ', which is malformed: ' + entry.problem"
     hint: write only the name in newName, only the tag in newTag, and sha256:... in digest
 
   - name: empty-new-tag
-    description: An images entry does not have an empty newTag, unless it has a digest.
+    description: An entry has no empty or null `newTag`, unless it has a digest. The base's tag would ship.
     forEach: {entry: variables.entries}
-    when: "'newTag' in entry && entry.textAt('digest') == ''"
-    expression: entry.at('newTag').orValue('') != ''
-    field: entry.newTag
+    when: "'newTag' in entry.item && entry.item.textAt('digest') == ''"
+    expression: entry.item.at('newTag').orValue('') != ''
+    field: entry.item.newTag
     action: warn
     message: an empty tag changes nothing, so the base's tag ships
     hint: give a tag, or remove newTag
 
   - name: malformed-override
-    description: An Argo CD kustomize.images string gives a valid reference.
+    description: >-
+      A string gives a valid reference. A name that is `*` or empty, and a tag or digest that is `*`,
+      keep what the base has.
     forEach: {override: variables.strings}
-    let:
-      parts: text(override).split('=', 2)
-      # A name that is * or nothing, and a tag or digest that is *, keep what the base has.
-      given: "size(parts) == 2 ? parts[1] : override"
-      written: >-
-        image(text(given).endsWith('@*') ? given.substring(0, size(given) - 1) + variables.anyDigest : given)
-      named: "written.withRepository(written.repository() in ['', '*'] ? 'x' : written.repository().lowerAscii())"
-      target: "text(written) == '' ? written : written.tag() == '*' ? named.withTag('x') : named"
-    expression: target.isValid()
-    field: override
-    messageExpression: "'override ' + quoted(override) + ' gives a malformed image: ' + target.problem()"
+    expression: override.problem == ''
+    field: override.field
+    image: text(override.item).find('[^=]*$')
+    messageExpression: "'override ' + quoted(override.item) + ' gives a malformed image: ' + override.problem"
     hint: write NAME:TAG, OLD=NEW:TAG, or OLD=NEW to keep the base's tag
 
   - name: bare-name
-    description: An Argo CD kustomize.images string renames an image, or gives a tag or digest.
+    description: A string renames an image, or gives a tag or digest. kustomize rejects a bare name.
     forEach: {override: variables.strings}
-    when: "!text(override).contains('=')"
-    expression: override != '*' && !image(text(override).lowerAscii()).isUntagged()
-    field: override
-    messageExpression: "'override ' + quoted(override) + ' has no tag, digest or new name, so kustomize rejects it'"
-    hintExpression: "'write ' + override + ':TAG or ' + override + '=NEW_NAME'"
+    let: {written: text(override.item)}
+    when: "!written.contains('=')"
+    expression: written != '*' && !image(written.lowerAscii()).isUntagged()
+    field: override.field
+    image: written
+    messageExpression: "'override ' + quoted(written) + ' has no tag, digest or new name, so kustomize rejects it'"
+    hintExpression: "'write ' + written + ':TAG or ' + written + '=NEW_NAME'"
+
+  - name: incomplete
+    description: An override names the image to replace, and an entry also says what to change.
+    forEach: {override: variables.overrides}
+    let:
+      changes: >-
+        type(override.item) != map ||
+        override.item.exists(key, text(key).lowerAscii() in ['newname', 'newtag', 'digest', 'tagsuffix'])
+      hasName: "type(override.item) == map ? override.name != '' || has(override.item.name) : !override.item.startsWith('=')"
+    when: override.problem == ''
+    expression: changes && hasName
+    field: override.item
+    action: warn
+    messageExpression: >-
+      hasName ? 'the entry for ' + quoted(override.name) + ' has no newName, newTag or digest, so it changes nothing'
+      : 'the override names no image to replace, so it changes nothing'
+    hint: give the name that the base uses and what is to replace it, or remove the override
+
+  - name: shadowed
+    description: Two overrides in one list do not disagree about the same image, as only one takes effect.
+    forEach:
+      key: variables.rivals
+      override: variables.rivals[key].valuesAt('override')
+    let:
+      last: variables.rivals[key][size(variables.rivals[key]) - 1].override
+      # kustomize applies entries in turn, so a later one may rename what an earlier one tagged.
+      completes: >-
+        request.resource.group == 'kustomize.config.k8s.io' && override.image.repository() == override.name &&
+        !last.image.hasTag() && !last.image.hasDigest()
+    expression: override.image == last.image || completes
+    field: override.item
+    action: warn
+    messageExpression: >-
+      'this gives ' + quoted(text(override.image)) + ' and ' + pathOf(last.item) + ' gives ' +
+      quoted(text(last.image)) + ' for the same image; only one of them takes effect'
+    hint: keep one override for each image
+
+  - name: unused-source
+    description: A source with `kustomize.images` is one that Argo CD builds with kustomize.
+    forEach: {source: argoSources(object)}
+    let:
+      reason: >-
+        pathOf(source).endsWith('spec.source') && size(variables.application.valuesAt('spec.sources')) > 0
+        ? 'spec.sources takes the place of this source'
+        : pathOf(source).endsWith('spec.source') && variables.application.at('spec.sourceHydrator').hasValue()
+        ? 'spec.sourceHydrator takes the place of this source'
+        : source.textAt('chart') != '' || size(source.mapAt('helm')) > 0 ? 'this source is also set up for Helm'
+        : source.textAt('ref') != '' && source.textAt('path') == '' ? 'a source with a ref and no path only lends its files'
+        : ''
+    when: size(source.valuesAt('kustomize.images')) > 0
+    expression: reason == ''
+    field: source.kustomize.images
+    action: warn
+    messageExpression: "'these overrides have no effect, as ' + reason"
+    hint: move them to the source that kustomize builds, or set a chart's images in its values

@@ -18,17 +18,34 @@ spec:
       operations: [CREATE, UPDATE, DELETE]
 
   params:
-    coreNames: [00-*, 01-*, 97-master-generated-kubelet, 97-worker-generated-kubelet, 97-arbiter-generated-kubelet]
+    # globs for the generated configs that every built-in pool has
+    coreNames:
+    - 00-master
+    - 00-worker
+    - 00-arbiter
+    - 01-*
+    - 97-master-generated-kubelet
+    - 97-worker-generated-kubelet
+    - 97-arbiter-generated-kubelet
+    - 98-master-generated-kubelet
+    - 98-worker-generated-kubelet
+    - 98-arbiter-generated-kubelet
+    - 99-master-generated-registries
+    - 99-worker-generated-registries
+    - 99-arbiter-generated-registries
+    # globs for the names of the configs that the controller generates
     generatedNames:
     - 00-master
     - 00-worker
     - 00-arbiter
+    - 00-override-*-generated-*
     - 01-*-kubelet
     - 01-*-container-runtime
     - 02-*-internalreleaseimage
     - 97-*-generated-*
     - 98-*-generated-*
     - 99-*-generated-*
+    # globs for the users whose CREATE and UPDATE always pass
     trustedUsers:
     - system:serviceaccount:openshift-machine-config-operator:machine-config-controller
     - system:serviceaccount:openshift-machine-config-operator:machine-config-operator
@@ -59,9 +76,11 @@ spec:
     expression: "variables.isDelete ? oldObject : object"
   - name: name
     expression: variables.config.textAt('metadata.name')
+  - name: role
+    expression: text(variables.config.label('machineconfiguration.openshift.io/role'))
   - name: class
     expression: >-
-      variables.name.startsWith('rendered-') && text(variables.config.label('machineconfiguration.openshift.io/role')) == ''
+      variables.name.startsWith('rendered-') && variables.role == ''
       ? 'rendered' : variables.name.matchesGlob(params.generatedNames) ? 'generated' : 'user-made'
   - name: stampField
     expression: variables.config.annotation(variables.stampKey)
@@ -86,27 +105,30 @@ spec:
   - name: poolsLeaving
     expression: >-
       facts.pools.filter(pool,
-        facts.pools[pool].textAt('status.configuration.name') == variables.name && !(pool in variables.poolsWanting))
+        facts.pools[pool].textAt('status.configuration.name') == variables.name &&
+        facts.pools[pool].textAt('spec.configuration.name') != variables.name)
 
   validations:
   - name: stamp-on-user-config
-    description: A user's own config has no stamp.
+    description: A user-made config has no stamp. Once that is stale, the pool stops rendering.
     when: variables.isUntrustedWrite && variables.class == 'user-made'
     expression: variables.stamp == ''
     field: variables.stampField
+    fix: "null"
+    identity: "[variables.role, variables.stamp]"
     messageExpression: >-
       'a config that the controller did not generate has the stamp ' + quoted(variables.stamp) +
       '; nothing renews it, and once it is stale the pool stops rendering'
     hint: remove the annotation
 
   - name: generated-stamp
-    description: A generated config has the stamp of 00-master; where there is none, it keeps its own.
+    description: A generated config that has or had a stamp is left with the current one. If none is known, an UPDATE keeps its own.
     when: variables.writesGeneratedStamp
     expression: >-
       variables.currentStamp != '' ? variables.stamp == variables.currentStamp
       : request.operation == 'CREATE' || variables.stamp == variables.oldStamp
     field: variables.stampField
-    identity: variables.stamp
+    identity: "[variables.role, variables.stamp]"
     messageExpression: >-
       variables.stampChange + (variables.currentStamp == '' ? ', and 00-master has none to confirm that'
         : ', and the running controller\'s is ' + quoted(variables.currentStamp)) +
@@ -123,7 +145,7 @@ spec:
     hint: check that the config is from the running release
 
   - name: rendered-stamp
-    description: Only the controller writes the stamp of a rendered config.
+    description: Only the controller adds, changes or removes the stamp of a rendered config. A CREATE only warns.
     when: variables.isUntrustedWrite && variables.class == 'rendered'
     expression: variables.stamp == variables.oldStamp
     field: variables.stampField
@@ -134,7 +156,7 @@ spec:
       : 'leave the stamp as it was, however old'
 
   - name: core-config-deleted
-    description: The generated configs that every pool needs are not deleted.
+    description: A stamped config in `coreNames` is not deleted. That is denied only if the user is untrusted and the stamp is current.
     when: variables.isDelete && variables.class == 'generated' && variables.stamp != ''
     expression: "!variables.name.matchesGlob(params.coreNames)"
     field: oldObject.at('metadata.name')
@@ -148,7 +170,7 @@ spec:
       : 'keep it, and override its settings with a MachineConfig or KubeletConfig of your own'
 
   - name: rendered-config-in-use
-    description: A rendered config that a pool's nodes are still leaving is not deleted.
+    description: A rendered config that is in a pool's status but not in its spec is not deleted. Nodes are leaving it, and nothing can rebuild it.
     when: variables.deletesRendered
     expression: size(variables.poolsLeaving) == 0
     field: oldObject.at('metadata.name')
@@ -157,7 +179,7 @@ spec:
     hint: wait until the pool has finished updating
 
   - name: rendered-config-wanted
-    description: The rendered config that a pool wants is not deleted.
+    description: The rendered config in a pool's spec is not deleted, though the controller would rebuild it.
     when: variables.deletesRendered && size(variables.poolsLeaving) == 0
     expression: size(variables.poolsWanting) == 0
     field: oldObject.at('metadata.name')

@@ -19,18 +19,21 @@ spec:
     expression: "!request.textAt('userInfo.username').matchesGlob(params.trustedUsers)"
 
   params:
-    allowedImages: [] # repositories, or prefixes that end in /
-    requireDigest: true
+    allowedImages: [] # for image layering: repositories, or prefixes that end in `/`
+    requireDigest: true # an allowed image also needs an `@sha256:` digest
+    # globs for the names of the configs that the controller generates
     generatedNames:
     - 00-master
     - 00-worker
     - 00-arbiter
+    - 00-override-*-generated-*
     - 01-*-kubelet
     - 01-*-container-runtime
     - 02-*-internalreleaseimage
     - 97-*-generated-*
     - 98-*-generated-*
     - 99-*-generated-*
+    # globs for the users whose CREATE and UPDATE always pass
     trustedUsers:
     - system:serviceaccount:openshift-machine-config-operator:machine-config-controller
     - system:serviceaccount:openshift-machine-config-operator:machine-config-operator
@@ -56,6 +59,8 @@ spec:
     expression: >-
       variables.isMachineConfig && variables.name.startsWith('rendered-') &&
       text(object.label('machineconfiguration.openshift.io/role')) == ''
+  - name: pools # what puts the config into a pool; another value reaches other nodes
+    expression: "[text(object.label('machineconfiguration.openshift.io/role')), object.textAt('spec.machineConfigPool.name')]"
   - name: isGenerated # and stamped
     expression: >-
       variables.isMachineConfig && !variables.isRendered && variables.name.matchesGlob(params.generatedNames) &&
@@ -77,7 +82,7 @@ spec:
 
   validations:
   - name: rendered-image
-    description: Only the controller writes the images of a rendered config.
+    description: Only the controller writes the images of a rendered config. A CREATE only warns, as it may restore a lost one.
     forEach: {path: variables.paths}
     when: variables.isRendered
     expression: object.at(path) == oldObject.at(path)
@@ -92,6 +97,15 @@ spec:
       request.operation == 'CREATE' ? 'do this only to restore a lost config, with the image that it had'
       : 'leave rendered configs to the controller, and change the pool\'s own MachineConfigs'
 
+  - name: rendered-image-removed
+    description: A rendered config keeps the images that the controller gave it.
+    forEach: {path: "variables.isRendered ? variables.checkedPaths : []"}
+    when: oldObject.textAt(path) != ''
+    expression: object.at(path).orValue('') != ''
+    field: object.at(path)
+    messageExpression: "'nodes boot from this rendered config, and its image ' + quoted(oldObject.at(path)) + ' is removed'"
+    hint: leave rendered configs to the controller, and change the pool's own MachineConfigs
+
   - name: release-unknown
     description: The image of a generated config can be compared with the release's.
     forEach: {path: variables.paths}
@@ -104,7 +118,7 @@ spec:
     hint: check that it is the image of the running release
 
   - name: override
-    description: No other config sets an OS image, even the release's own.
+    description: No other config sets an OS image, even the release's own. Only a stamped generated config may hold that, in its `spec`.
     forEach: {path: variables.paths}
     let:
       value: object.at(path).value()
@@ -113,7 +127,7 @@ spec:
     when: "!variables.isRendered"
     expression: mayHoldRelease && (!facts.release.hasValue() || value in releaseValues)
     field: value
-    identity: "[path, value]"
+    identity: "[variables.pools, path, value]"
     messageExpression: >-
       mayHoldRelease
       ? 'image ' + quoted(value) + ' is not the release\'s' + (size(releaseValues) == 0 ? '' : ', ' + releaseValues[0])

@@ -10,84 +10,24 @@ spec:
     image also pulls "latest" unasked, and one with an empty tag never starts.
 
   matchConstraints:
-    resourceRules:
-    - apiGroups: [""]
-      apiVersions: [v1]
-      resources: [pods, podtemplates, replicationcontrollers]
-      operations: [CREATE, UPDATE]
-    - apiGroups: [""]
-      apiVersions: [v1]
-      resources: [pods/ephemeralcontainers]
-      operations: [UPDATE]
-    - apiGroups: [apps]
-      apiVersions: ["*"]
-      resources: [deployments, statefulsets, daemonsets, replicasets]
-      operations: [CREATE, UPDATE]
-    - apiGroups: [extensions] # No cluster serves these any more, but repositories still hold them.
-      apiVersions: [v1beta1]
-      resources: [deployments, daemonsets, replicasets]
-      operations: [CREATE, UPDATE]
-    - apiGroups: [batch]
-      apiVersions: ["*"]
-      resources: [jobs, cronjobs]
-      operations: [CREATE, UPDATE]
-    - apiGroups: [argoproj.io]
-      apiVersions: ["*"]
-      resources: [rollouts]
-      operations: [CREATE, UPDATE]
+    resourceRules: [workloads]
   extraResources: extraPodSpecs
   tolerateAnyOwner: true # A mirror pod's owner is a Node.
 
   params:
-    refuseLatest: false
+    refuseLatest: false # switches on the rule `latest`
+    # images that an injector replaces; `container` is a glob, and any container if it is left out
     placeholders:
     - {image: auto, container: istio-*}
-    extraPodSpecs: [] # such as {apiGroup: serving.knative.dev, resource: services, path: spec.template.spec}
+    extraPodSpecs: [] # further kinds that hold pod specs
   paramConstraints:
     placeholders: {keys: [image, container], requiredKeys: [image]}
     extraPodSpecs: {keys: [apiGroup, resource, kind, path]}
 
-  variables:
-  - name: extraPaths
-    expression: >-
-      params.extraPodSpecs
-        .filter(extra, extra.apiGroup == request.textAt('resource.group') && has(extra.path) &&
-          (extra.resource == request.resource.resource || extra.textAt('kind') == request.kind.kind))
-        .map(extra, extra.path)
-  - name: images
-    expression: >-
-      size(variables.extraPaths) == 0 ? podImages(object)
-      : variables.extraPaths.map(path, object.valuesAt(path)).flatten().map(spec, podImages(spec)).flatten()
-  - name: isPod
-    expression: request.resource.resource == 'pods' && request.textAt('resource.group') == ''
-  - name: placeholders
-    expression: >-
-      variables.images.filter(use, params.placeholders.exists(placeholder,
-        placeholder.image == use.image && use.list != 'volumes' &&
-        use.name.matchesGlob(placeholder.?container.orValue('*'))))
-  # Nearly every review ends here, after one look at each image: the rules loop over nothing.
-  - name: suspects
-    expression: >-
-      variables.images.filter(use,
-        cel.bind(ref, image(use.image), !ref.isValid() || ref.isUntagged() || params.refuseLatest) &&
-        !(use in variables.placeholders))
-  - name: triggerPaths
-    expression: >-
-      cel.bind(triggers, parseJson(text(object.annotation('image.openshift.io/triggers'))).orValue(null),
-        type(triggers) == list && !variables.isPod ? triggers.map(trigger, trigger.textAt('fieldPath')) : [])
-  - name: untriggered
-    expression: >-
-      variables.suspects.filter(use, !(
-        use.list in ['containers', 'initContainers'] &&
-        variables.triggerPaths.exists(path,
-          path.contains(use.list + '[?(@.name=="' + use.name + '")]') ||
-          path.contains(use.list + '[' + string(use.index) + ']')) &&
-        (image(use.image).isUntagged() || type(use.image) == string && use.image.trim() == '')))
-
   validations:
   - name: malformed
-    description: An image is a valid reference.
-    forEach: {use: variables.untriggered}
+    description: An image is a valid reference, unlike `web:`, `""` or `shop/Web:1`.
+    forEach: {use: variables.judged}
     expression: image(use.image).isValid()
     field: use.image
     identity: "[use.name, use.image]"
@@ -97,8 +37,8 @@ spec:
     hint: write [REGISTRY/]NAME:TAG or [REGISTRY/]NAME@sha256:...
 
   - name: untagged
-    description: An image has a tag or a digest.
-    forEach: {use: variables.untriggered}
+    description: An image has a tag or a digest, unlike `mongo` or `registry:5000/web`.
+    forEach: {use: variables.judged}
     expression: "!image(use.image).isUntagged()"
     field: use.image
     identity: "[use.name, use.image]"
@@ -106,8 +46,8 @@ spec:
     hintExpression: "'write ' + use.image + ':VERSION or ' + use.image + '@sha256:...'"
 
   - name: latest
-    description: With refuseLatest, an image tagged latest also has a digest.
-    forEach: {use: variables.suspects}
+    description: With `refuseLatest`, an image tagged `latest` also has a digest.
+    forEach: {use: variables.judged}
     let: {ref: image(use.image)}
     when: params.refuseLatest && ref.isValid()
     expression: ref.tag() != 'latest' || ref.hasDigest()
@@ -124,3 +64,39 @@ spec:
     action: warn
     messageExpression: "'image ' + quoted(use.image) + ' is a placeholder that no injector has replaced'"
     hint: check that sidecar injection is switched on for this Pod and its namespace
+
+  variables:
+  - name: isPod
+    expression: request.resource.resource == 'pods' && request.textAt('resource.group') == ''
+
+  # The images of the object's pod spec. For a kind in extraPodSpecs, `path` may say where that is.
+  - name: paths
+    expression: >-
+      params.extraPodSpecs
+        .filter(extra, extra.apiGroup == request.textAt('resource.group') &&
+          (extra.resource == request.resource.resource || extra.textAt('kind') == request.kind.kind))
+        .valuesAt('path')
+  - name: images
+    expression: >-
+      size(variables.paths) == 0 ? podImages(object)
+      : variables.paths.map(path, object.valuesAt(path).map(spec, podImages(spec))).flatten(2)
+
+  # Images that are filled in later: by an injector, or in a template by an OpenShift trigger.
+  - name: placeholders
+    expression: >-
+      variables.images.filter(use, params.placeholders.exists(placeholder,
+        placeholder.image == use.image && use.list != 'volumes' &&
+        use.name.matchesGlob(placeholder.?container.orValue('*'))))
+  - name: injected
+    expression: "variables.placeholders.map(use, {'path': pathOf(use.image)}).groupBy('path')"
+  - name: triggered
+    expression: "variables.isPod ? {} : triggeredImages(object)"
+
+  # The rest, less the images that are plainly sound. So a healthy object gives the rules no work.
+  - name: judged
+    expression: >-
+      variables.images
+        .filter(use, cel.bind(ref, image(use.image), !ref.isValid() || ref.isUntagged() || params.refuseLatest))
+        .filter(use, !(pathOf(use.image) in variables.injected))
+        .filter(use, !(pathOf(use.image) in variables.triggered &&
+          (image(use.image).isUntagged() || type(use.image) == string && use.image.trim() == '')))

@@ -68,6 +68,8 @@ holds:
 - containers(object).map(c, c.textAt('name')) == ['web', 'patch', 'unset', '']
 - podImages(object).map(u, [u.list, u.index, u.name, u.image]) ==
   [['containers', 0, 'web', 'web:1'], ['initContainers', 1, '', ''], ['volumes', 1, 'data', 'geo:1']]
+- containerName(containers(object)[0].image) == 'web' && containerName(containers(object)[1].at('a.b')) == 'patch'
+- containerName(podImages(object)[2].image) == '' && containerName('web') == '' && triggeredImages(object) == {}
 - pathOf(podImages(object)[2].image) == 'spec.template.spec.volumes[1].image.reference'
 
 - "['1.2.3', 'v1.2.3', '01.2.3-rc.1', '1.2.3+a', '1.2.3_a'].all(t, text(version(t)) == '1.2.3')"
@@ -119,6 +121,7 @@ holds:
 
 fails:
   object.at('a..b'): is no field path
+  object.at(dyn(image('a'))): a field path
   object.textAt(''): is no field path
   object.valuesAt('a['): is no field path
   object.kind.matchesGlob([1]): must be a string

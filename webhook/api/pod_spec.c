@@ -117,3 +117,18 @@ size_t pq_pod_length(const pq_value *spec, unsigned lists)
             length += pq_list_length(pq_map_find(spec, &list_keys[i]));
     return length;
 }
+
+static bool is_container_list(const pq_value *list)
+{
+    for (size_t i = 0; pq_is(list, PQ_LIST) && i < PQ_COUNT(list_keys); i++)
+        if (PQ_POD_ALL_CONTAINERS & 1U << i && pq_map_find(list->parent, &list_keys[i]) == list)
+            return true;
+    return false;
+}
+
+const pq_value *pq_container_of(const pq_value *node)
+{
+    while (node && !is_container_list(node->parent))
+        node = node->parent;
+    return node;
+}

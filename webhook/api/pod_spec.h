@@ -47,3 +47,6 @@ const pq_value *pq_pod_image(const pq_pod_walk *walk);
 
 /* How many items those lists hold, of whatever type. */
 size_t pq_pod_length(const pq_value *spec, unsigned lists);
+
+/* The container that a node is part of, or is itself; NULL if there is none. */
+const pq_value *pq_container_of(const pq_value *node);

@@ -27,9 +27,29 @@ static const pq_value *descend(pq_arena *arena, const pq_value *start, const pq_
     return node ? pq_some(arena, node) : last;
 }
 
-/* The keys of a path, or an error. */
-static const pq_value *parse_path(cel_run *run, pq_str text)
+static const pq_opaque_type path_type = {"pratique.Path"};
+
+/* A path as it is written, or as prepare_path gives it. */
+#define PATH (CEL_STRING | CEL_OPAQUE)
+
+/* Parses a constant path once. A malformed one is left to fail when it is used. */
+static const pq_value *prepare_path(pq_arena *arena, const pq_value *constant)
 {
+    const pq_value *path = pq_path_parse(arena, pq_text(constant));
+
+    return pq_count(path) ? pq_opaque(arena, &path_type, path) : constant;
+}
+
+/* The keys of a path, or an error. */
+static const pq_value *parse_path(cel_run *run, const pq_value *argument)
+{
+    if (argument->type == PQ_OPAQUE) {
+        const pq_value *prepared = cel_data_of(argument, &path_type);
+
+        return prepared ? prepared : cel_wrong_type(run, argument, "a field path");
+    }
+
+    pq_str text = argument->string;
     if (!cel_charge(run, text.len / 4))
         return cel_over_budget(run);
 
@@ -42,7 +62,7 @@ static const pq_value *parse_path(cel_run *run, pq_str text)
 
 static const pq_value *at(cel_run *run, const pq_value *const args[])
 {
-    const pq_value *path = parse_path(run, args[1]->string);
+    const pq_value *path = parse_path(run, args[1]);
 
     if (path->type == PQ_ERROR)
         return path;
@@ -88,7 +108,7 @@ static pq_values open_lists(pq_arena *arena, pq_values nodes)
 
 static const pq_value *values_at(cel_run *run, const pq_value *const args[])
 {
-    const pq_value *path = parse_path(run, args[1]->string);
+    const pq_value *path = parse_path(run, args[1]);
     const pq_value *start = pq_present(args[0]);
     pq_values nodes = {.items = &start, .count = 1};
 
@@ -112,7 +132,7 @@ static const pq_value *values_at(cel_run *run, const pq_value *const args[])
 
 static const pq_value *group_by(cel_run *run, const pq_value *const args[])
 {
-    const pq_value *path = parse_path(run, args[1]->string);
+    const pq_value *path = parse_path(run, args[1]);
     pq_table groups = {.arena = run->arena};
     PQ_VECTOR(pq_entry) entries = {0};
 
@@ -178,11 +198,11 @@ static const pq_value *path_of(cel_run *run, const pq_value *const args[])
 }
 
 const cel_overload pq_field_library[] = {
-    {"at", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_OPTIONAL, at, NULL},
-    {"textAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_STRING, text_at, NULL},
-    {"mapAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_MAP, map_at, NULL},
-    {"valuesAt", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_LIST, values_at, NULL},
-    {"groupBy", CEL_METHOD, {CEL_LIST, CEL_STRING}, CEL_MAP, group_by, NULL},
+    {"at", CEL_METHOD, {CEL_ANY, PATH}, CEL_OPTIONAL, at, NULL, prepare_path},
+    {"textAt", CEL_METHOD, {CEL_ANY, PATH}, CEL_STRING, text_at, NULL, prepare_path},
+    {"mapAt", CEL_METHOD, {CEL_ANY, PATH}, CEL_MAP, map_at, NULL, prepare_path},
+    {"valuesAt", CEL_METHOD, {CEL_ANY, PATH}, CEL_LIST, values_at, NULL, prepare_path},
+    {"groupBy", CEL_METHOD, {CEL_LIST, PATH}, CEL_MAP, group_by, NULL, prepare_path},
     {"label", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_OPTIONAL, label, NULL},
     {"annotation", CEL_METHOD, {CEL_ANY, CEL_STRING}, CEL_OPTIONAL, annotation, NULL},
     {"pathOf", CEL_GLOBAL, {CEL_ANY}, CEL_STRING, path_of, NULL},
