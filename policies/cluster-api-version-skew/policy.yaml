@@ -7,7 +7,7 @@ spec:
   group: fleet
   description: Cluster API's workers have a version that their control plane supports.
   incident: >-
-    Raising a MachinePool together with its control plane started kubelets newer than the API server.
+    Raising a MachinePool together with its control plane can start kubelets newer than the API server.
     Cluster API's webhooks compare no worker with its control plane, and its preflight checks do not
     cover MachinePools.
 
