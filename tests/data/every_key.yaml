@@ -5,6 +5,9 @@ metadata: {name: every-key}
 spec:
   description: Pods have a team.
   incident: Nobody could be paged.
+  optional: false
+  group: examples
+  admission: true
   failurePolicy: Fail
   matchConstraints:
     matchPolicy: Equivalent
@@ -18,12 +21,14 @@ spec:
   matchConditions: [{name: always, expression: "true"}]
   params: {teams: [shop], writers: [admin], more: []}
   paramConstraints:
-    teams: {items: string, enum: [shop, search]}
+    teams: {items: string, enum: [shop, search], problem: "''"}
     more: {keys: [apiGroup, resource], requiredKeys: [resource]}
   trustedWriters: [writers]
   tolerateAnyOwner: false
   extraResources: more
+  registryImages: "['ghcr.io/acme/*']"
   facts:
+    leases: {apiVersion: [coordination.k8s.io/v1], resource: leases, selector: {matchLabels: {a: b}}}
     rota: {apiVersion: v1, resource: configmaps, namespace: ops, name: rota, keep: [data]}
   variables: [{name: one, expression: "1"}]
   validations:
@@ -35,6 +40,8 @@ spec:
     expression: has(object.metadata.labels.team)
     field: object.metadata.labels.?team
     identity: object.metadata.name
+    image: "'web:1'"
+    fix: "'shop'"
     message: no team
     messageExpression: "'no team'"
     hint: add one
@@ -46,14 +53,21 @@ apiVersion: pratique/v1
 kind: Settings
 metadata: {name: every-key}
 spec:
+  defaultAction: deny
   policies:
     every-key:
       action: warn
       params: {teams: [search]}
+      namespaceSelector:
+        matchLabels: {tier: production}
+        matchExpressions: [{key: app, operator: In, values: [web]}]
+      teamExceptions: {maxDays: 30}
+      fix: true
       tolerateExisting: true
       tolerateExistingUntil: "2999-01-01"
       exceptions:
-      - {namespaces: [old-*], names: [db], kinds: [Pod], users: [ci], rules: [team], reason: moving, expires: "2999-01-01"}
+      - {namespaces: [old-*], names: [db], kinds: [Pod], users: [ci], containers: [db], images: [mongo], rules: [team],
+         reason: moving, expires: "2999-01-01"}
 ---
 apiVersion: pratique/v1
 kind: Test
@@ -78,5 +92,6 @@ spec:
     policy: every-key
     rule: team
     field: metadata.labels.team
+    fix: shop
     message: no team
   - {name: delete, operation: DELETE, oldObject: {apiVersion: v1, kind: Pod}, expect: allow}
