@@ -1,8 +1,8 @@
 #include "net/trust.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/table.h"
+#include "net/followed_file.h"
 
 #include <dirent.h>
 #include <openssl/err.h>
@@ -23,7 +23,8 @@ static const char *const usual_bundles[] = {
 };
 
 struct pq_trust {
-    const char *extra_file;
+    pq_arena *arena;
+    pq_file extra; /* as first read; its path is NULL if there is none */
 
     pthread_mutex_t lock; /* guards what follows */
     X509_STORE *store;    /* NULL until it is first needed */
@@ -75,13 +76,12 @@ static void load_system(X509_STORE *store, pq_arena *arena)
 }
 
 /* Adds the certificates of a user's file, and returns whether it has any. */
-static bool load_extra(X509_STORE *store, const char *path, pq_diag *diag)
+static bool load_extra(X509_STORE *store, const pq_file *file, pq_diag *diag)
 {
-    pq_str bytes, text;
+    pq_str text;
     size_t count = 0;
 
-    if (!pq_file_read(diag->arena, path, &bytes, diag) ||
-        !pq_file_decode(diag->arena, path, bytes, &text, diag))
+    if (!pq_file_decode(diag->arena, file->path, file->bytes, &text, diag))
         return false;
     BIO *input = BIO_new_mem_buf(text.ptr, (int)text.len);
     for (X509 *certificate; input && (certificate = PEM_read_bio_X509(input, NULL, NULL, ""));) {
@@ -90,24 +90,32 @@ static bool load_extra(X509_STORE *store, const char *path, pq_diag *diag)
     }
     BIO_free(input);
     ERR_clear_error();
-    return count || pq_diag_fail(diag, (pq_location){path},
+    return count || pq_diag_fail(diag, (pq_location){file->path},
                                  "the file holds no certificate; give one in PEM, which starts "
                                  "with -----BEGIN CERTIFICATE-----");
 }
 
+static bool is_usable(const pq_file *extra, pq_diag *diag)
+{
+    X509_STORE *store = X509_STORE_new();
+    bool usable = load_extra(store, extra, diag);
+
+    X509_STORE_free(store);
+    return usable;
+}
+
 pq_trust *pq_trust_new(const char *extra_file, pq_diag *diag)
 {
-    if (extra_file) {
-        X509_STORE *trial = X509_STORE_new();
-        bool usable = load_extra(trial, extra_file, diag);
-        X509_STORE_free(trial);
-        if (!usable)
-            return NULL;
-    }
     pq_trust *trust = pq_alloc(sizeof *trust);
-    trust->extra_file = extra_file;
+
+    trust->arena = pq_arena_new(0);
+    trust->extra.path = extra_file;
     pthread_mutex_init(&trust->lock, NULL);
-    return trust;
+    if (!extra_file || (pq_file_read(trust->arena, extra_file, &trust->extra.bytes, diag) &&
+                        is_usable(&trust->extra, diag)))
+        return trust;
+    pq_trust_free(trust);
+    return NULL;
 }
 
 void pq_trust_free(pq_trust *trust)
@@ -116,49 +124,39 @@ void pq_trust_free(pq_trust *trust)
         return;
     X509_STORE_free(trust->store);
     pthread_mutex_destroy(&trust->lock);
+    pq_arena_free(trust->arena);
     free(trust);
 }
 
-/* An extra file that has gone bad leaves the earlier authorities in force. */
-static void load(pq_trust *trust)
+static void load(pq_trust *trust, const pq_file *extra, pq_diag *diag)
 {
-    X509_STORE *store = X509_STORE_new();
-    pq_arena *arena = pq_arena_new(0);
-    pq_diag unshown = {.arena = arena};
-
-    if (store &&
-        (!trust->extra_file || load_extra(store, trust->extra_file, &unshown) || !trust->store)) {
-        load_system(store, arena);
-        /* As in Go, a certificate in the store is trusted even if it is not self-signed. */
-        X509_STORE_set_flags(store, X509_V_FLAG_PARTIAL_CHAIN);
-        X509_STORE_free(trust->store);
-        trust->store = store;
-    } else {
-        X509_STORE_free(store);
-    }
+    X509_STORE_free(trust->store);
+    trust->store = X509_STORE_new();
+    trust->extra_hash = pq_hash(extra->bytes);
+    if (!trust->store)
+        return;
+    if (extra->path)
+        load_extra(trust->store, extra, diag);
+    load_system(trust->store, diag->arena);
+    /* As in Go, a certificate in the store is trusted even if it is not self-signed. */
+    X509_STORE_set_flags(trust->store, X509_V_FLAG_PARTIAL_CHAIN);
     ERR_clear_error(); /* from files that hold no certificate */
-    pq_arena_free(arena);
-}
-
-static size_t hash_of_file(const char *path)
-{
-    pq_diag unshown = {.arena = pq_arena_new(0)};
-    pq_str bytes;
-    size_t hash = pq_file_read(unshown.arena, path, &bytes, &unshown) ? pq_hash(bytes) : 0;
-
-    pq_arena_free(unshown.arena);
-    return hash;
 }
 
 bool pq_trust_apply(pq_trust *trust, SSL_CTX *context)
 {
-    size_t hash = trust->extra_file ? hash_of_file(trust->extra_file) : 0;
+    pq_diag unshown = {.arena = pq_arena_new(0)};
+    pq_file now;
 
     pthread_mutex_lock(&trust->lock);
-    if (!trust->store || hash != trust->extra_hash)
-        load(trust);
-    trust->extra_hash = hash;
+    /* An extra file that has gone bad leaves the earlier authorities in force. */
+    if (trust->extra.path && pq_file_read_again(unshown.arena, &trust->extra, &now, &unshown) &&
+        pq_hash(now.bytes) != trust->extra_hash && is_usable(&now, &unshown))
+        load(trust, &now, &unshown);
+    if (!trust->store)
+        load(trust, &trust->extra, &unshown);
     bool applied = trust->store && SSL_CTX_set1_verify_cert_store(context, trust->store) == 1;
     pthread_mutex_unlock(&trust->lock);
+    pq_arena_free(unshown.arena);
     return applied;
 }

@@ -1,0 +1,144 @@
+apiVersion: pratique/v1
+kind: Policy
+metadata:
+  name: image-exists
+spec:
+  description: The registry has each image, for every platform that it may run on.
+  incident: >-
+    gardenlet gave every new node an agent image whose tag did not exist, so no node could join. A
+    misspelt tag, or one that CI has not pushed yet, stalls a rollout in ImagePullBackOff the same way.
+  optional: true
+
+  matchConstraints:
+    resourceRules:
+    - workloads
+    - apiGroups: [extensions.gardener.cloud]
+      apiVersions: ["*"]
+      resources: [operatingsystemconfigs, operatingsystemconfigs/status]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [machineconfiguration.openshift.io]
+      apiVersions: ["*"]
+      resources: [machineconfigs, machineosconfigs]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [kustomize.config.k8s.io] # files, which only `pratique check` sees
+      apiVersions: ["*"]
+      resources: [kustomizations, components]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [kustomize.toolkit.fluxcd.io]
+      apiVersions: ["*"]
+      resources: [kustomizations]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [argoproj.io]
+      apiVersions: ["*"]
+      resources: [applications, applicationsets]
+      operations: [CREATE, UPDATE]
+  tolerateAnyOwner: true # A mirror pod's owner is a Node.
+
+  params:
+    images: [] # globs of the images to look up; no other registry is called
+    platforms: [] # such as linux/arm64; a container's image must have each that its Pod can be scheduled on
+  paramConstraints:
+    images:
+      items: string
+      problem: "self.contains('://') ? 'write an image glob with no scheme, such as ghcr.io/acme/*' : ''"
+    platforms:
+      items: string
+      problem: >-
+        self.matches('^[a-z0-9]+/[a-z0-9]+(/[a-z0-9.]+)?$') ? ''
+        : 'write a platform as OS/ARCHITECTURE or OS/ARCHITECTURE/VARIANT, such as linux/arm64'
+  registryImages: params.images
+
+  variables:
+  - name: group
+    expression: request.textAt('resource.group')
+  - name: spec
+    expression: podSpec(object).orValue({})
+  - name: affinityTerms
+    expression: variables.spec.valuesAt('affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms')
+  - name: platforms # those that the Pod's nodeSelector and node affinity allow
+    expression: >-
+      params.platforms.filter(platform,
+        cel.bind(node, {'kubernetes.io/os': platform.split('/')[0], 'kubernetes.io/arch': platform.split('/')[1]},
+          node.all(label, variables.spec.mapAt('nodeSelector')[?label].orValue(node[label]) == node[label]) &&
+          (size(variables.affinityTerms) == 0 || variables.affinityTerms.exists(term,
+            term.valuesAt('matchExpressions').all(test,
+              !(test.textAt('key') in node) || !(test.textAt('operator') in ['In', 'NotIn']) ||
+              (node[test.key] in test.valuesAt('values')) == (test.operator == 'In'))))))
+  - name: podUses # A node never asks the registry for an image whose pull policy is Never.
+    expression: >-
+      podImages(object)
+        .filter(use, registry.covers(use.image) && variables.spec[use.list][use.index]
+          .textAt(use.list == 'volumes' ? 'image.pullPolicy' : 'imagePullPolicy') != 'Never')
+        .map(use, {'name': use.name, 'field': use.image, 'image': use.image,
+                   'platforms': use.list == 'volumes' ? [] : variables.platforms})
+  - name: gardenerUses
+    expression: >-
+      (object.valuesAt('spec.files') + object.valuesAt('status.extensionFiles')).map(file,
+        file.textAt('content.imageRef.image') != '',
+        {'name': file.textAt('path'), 'field': file.content.imageRef.image, 'image': file.content.imageRef.image}) +
+      object.valuesAt('spec.files').filter(file, file.textAt('path').endsWith('/gardener-node-agent/init.sh')).map(file,
+        cel.bind(data, file.textAt('content.inline.data'),
+          text(file.textAt('content.inline.encoding') == 'b64' ? parseBase64(data) : optional.of(data)).split('\n')
+            .filter(line, line.startsWith('image="') || line.startsWith('ctr images mount "'))
+            .map(line, {'name': file.path, 'field': file.content.inline.data, 'image': line.split('"')[1]}))).flatten()
+  - name: openShiftUses # A rendered config only repeats the others, and denying it would degrade the pool.
+    expression: >-
+      ['spec.osImageURL', 'spec.baseOSExtensionsContainerImage',
+       "metadata.annotations['machineconfiguration.openshift.io/pre-built-image']"]
+        .filter(path, object.textAt(path) != '' && !object.textAt('metadata.name').startsWith('rendered-'))
+        .map(path, {'name': path, 'field': object.at(path), 'image': object.textAt(path)})
+  - name: overrideUses # An override that keeps the base's tag does not say which image ships.
+    expression: >-
+      imageOverrides(object).filter(override, !override.isTemplated && !override.image.isUntagged())
+        .map(override, {'name': override.name, 'field': override.field, 'image': text(override.image)})
+  - name: uses
+    expression: >-
+      (variables.group == 'extensions.gardener.cloud' ? variables.gardenerUses
+      : variables.group == 'machineconfiguration.openshift.io' ? variables.openShiftUses
+      : variables.group.startsWith('kustomize.') || request.kind.kind.startsWith('Application') ? variables.overrideUses
+      : variables.podUses)
+        .filter(use, registry.covers(use.image))
+        .map(use, cel.bind(platforms, use.?platforms.orValue([]), {
+          'name': use.name, 'field': use.field, 'image': use.image, 'platforms': platforms,
+          'answer': size(platforms) == 0 ? registry.lookup(use.image) : registry.inspect(use.image)}))
+
+  validations:
+  - name: missing
+    description: The registry has the image. With a digest, the tag is not looked up.
+    forEach: {use: variables.uses}
+    when: use.answer.error == ''
+    expression: use.answer.found
+    field: use.field
+    image: use.image
+    identity: "[use.name, use.image]"
+    messageExpression: "'image ' + quoted(use.image) + ' is not in its registry'"
+    hintExpression: >-
+      'push the image first, or correct its name or ' + (image(use.image).hasDigest() ? 'digest' : 'tag')
+
+  - name: platform
+    description: The image is built for each of the platforms.
+    forEach: {use: variables.uses}
+    let:
+      # A platform with no variant is met by any, and an image with none has its architecture's default.
+      lacking: >-
+        use.platforms.filter(wanted, !use.answer.platforms.exists(built,
+          built == wanted || built.startsWith(wanted + '/') ||
+          wanted == built + {'linux/amd64': '/v1', 'linux/arm': '/v7', 'linux/arm64': '/v8'}[?built].orValue('')))
+    when: size(use.platforms) > 0 && size(use.answer.platforms) > 0
+    expression: size(lacking) == 0
+    field: use.field
+    image: use.image
+    identity: "[use.name, use.image, lacking]"
+    messageExpression: >-
+      'image ' + quoted(use.image) + ' is built for ' + use.answer.platforms.join(', ') + ', and not for ' + lacking.join(', ')
+    hint: build it for those too, or keep the Pod off such nodes with a nodeSelector on kubernetes.io/arch or kubernetes.io/os
+
+  - name: unanswered
+    description: The registry answers, and lets pratique read the repository.
+    forEach: {use: variables.uses}
+    expression: use.answer.error == ''
+    field: use.field
+    image: use.image
+    action: warn
+    messageExpression: "'image ' + quoted(use.image) + ' could not be looked up: ' + use.answer.error"
+    hint: check yourself that the image exists
