@@ -49,15 +49,17 @@ add_folder(registration USES base doc api policy engine)
 add_folder(net          USES base LINKS PkgConfig::CURL OpenSSL::SSL)
 add_folder(lookup       USES base doc engine)
 add_folder(kube         USES base doc api policy engine net lookup)
+add_folder(registry     USES base doc api policy engine net lookup)
 add_folder(audit        USES base doc api policy engine report registration lookup kube)
 add_folder(tls          USES base doc kube LINKS OpenSSL::SSL)
 if(has_server)
-  add_folder(server     USES base doc api policy engine registration lookup kube tls LINKS PkgConfig::H2O)
+  add_folder(server     USES base doc api policy engine registration lookup kube registry tls
+                             LINKS PkgConfig::H2O)
   # h2o's pkg-config file leaves this out, and its headers then expect libuv.
   target_compile_definitions(pq_server PUBLIC H2O_USE_LIBUV=0 PQ_HAS_SERVER)
 endif()
 add_folder(cli          USES base doc api cel policy engine report check suite registration kube
-                             lookup audit tls server)
+                             lookup registry audit tls server)
 
 target_compile_definitions(pq_cel PUBLIC PCRE2_CODE_UNIT_WIDTH=8)
 

@@ -5,6 +5,7 @@
 #include "engine/fact_files.h"
 #include "kube/providers.h"
 #include "policy/set.h"
+#include "registry/provider.h"
 
 /* Accepts 1.35 and 1.35.2, with or without a v, and with a suffix such as +k3s1. */
 static bool add_version(const char *flag, pq_values *objects, pq_diag *diag)
@@ -63,7 +64,9 @@ pq_online pq_online_open(const pq_options *options, bool uses_cluster, pq_diag *
     pq_policy_set *policies = pq_setup_policies(options, false);
     pq_online online = {.lookups = pq_lookup_cache_new(PQ_CACHE_FOR_ONE_RUN)};
     pq_values objects = {0};
-    bool is_ready = policies && read_facts(options, policies, &objects, diag);
+    pq_registry_options registry = {options->registry_configs, options->registry_ca};
+    bool is_ready = policies && pq_add_registry_provider(online.lookups, &registry, diag) &&
+                    read_facts(options, policies, &objects, diag);
 
     if (is_ready && uses_cluster)
         online.cluster = pq_cluster_from_kubeconfig(options->kubeconfig, options->context, diag);

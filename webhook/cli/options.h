@@ -9,6 +9,8 @@ typedef struct {
     pq_strs policies, enable, facts;
     const char *kubeconfig, *context, *namespace;
     const char *kubernetes_version;
+    pq_strs registry_configs;
+    const char *registry_ca;
     pq_output output;
     bool verbose, strict;
     size_t threads;

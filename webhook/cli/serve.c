@@ -81,6 +81,7 @@ int pq_command_serve(const pq_options *options)
                       .names = options->tls_names,
                       .leaf_lifetime_ms = options->leaf_lifetime_ms,
                       .ca_lifetime_ms = options->ca_lifetime_ms},
+        .registry = {options->registry_configs, options->registry_ca},
         .threads = options->threads,
         .max_connections = options->max_connections,
         .shutdown_delay_ms = options->shutdown_delay_ms,

@@ -5,6 +5,7 @@
 #include "doc/json.h"
 #include "doc/members.h"
 #include "engine/match.h"
+#include "policy/lib/registry.h"
 
 static const pq_value *unknown(pq_decision *decision, const char *what, pq_str reason)
 {
@@ -226,4 +227,14 @@ const pq_value *pq_lookup_access(cel_run *cel, const pq_value *review)
         return unknown(decision, "the writer that authorizer asks about",
                        PQ_STR("a file or a stored object has none"));
     return reply.value ? reply.value : pq_string(cel->arena, reply.reason);
+}
+
+const pq_value *pq_lookup_image(cel_run *cel, const pq_value *query)
+{
+    pq_found reply = pq_look_up(((pq_run *)cel->host)->decision, PQ_REGISTRY_PROVIDER, query);
+
+    if (reply.state == PQ_ANSWER_OFFLINE)
+        reply.reason = PQ_STR("only serve, check and audit ask registries");
+    return reply.value || reply.state == PQ_ANSWER_NOT_FOUND ? reply.value
+                                                             : pq_string(cel->arena, reply.reason);
 }

@@ -2,6 +2,7 @@
 
 #include "engine/match.h"
 #include "policy/authorizer.h"
+#include "policy/lib/registry.h"
 
 #define REGEX_LIMIT_NS ((int64_t)CEL_REGEX_LIMIT_MS * 1000000)
 #define NS_PER_STEP 10 /* roughly; it turns a step allowance into time for patterns */
@@ -45,6 +46,8 @@ static const pq_value *fixed_value(pq_run *run, size_t slot)
         return pq_lookup_namespace(run->decision);
     case PQ_SLOT_AUTHORIZER:
         return pq_authorizer(arena, pq_lookup_access, pq_get(request_value(run), "userInfo"));
+    case PQ_SLOT_REGISTRY:
+        return pq_registry_variable(arena, pq_lookup_image, &run->policy->registry_images);
     case PQ_SLOT_REQUEST_RESOURCE:
         return pq_authorizer_for_request(arena, pq_lookup_access, request_value(run));
     default:

@@ -57,6 +57,7 @@ const pq_value *pq_lookup_namespace(pq_decision *decision); /* null if cluster-s
 const pq_value *pq_lookup_params(pq_decision *decision, const pq_policy *policy,
                                  const pq_binding *binding); /* a list */
 const pq_value *pq_lookup_access(cel_run *cel, const pq_value *review);
+const pq_value *pq_lookup_image(cel_run *cel, const pq_value *query); /* a pq_registry_asker */
 
 /* decide.c: runs the policy in the way of its format. */
 void pq_run_policy(pq_run *run);

@@ -101,7 +101,10 @@ static bool prepare(server *self)
     pq_diag diag = {.arena = pq_arena_new(0)};
 
     self->reloader = pq_reloader_new(self->options, self->state);
-    bool prepared = self->reloader && open_ports(self, &diag) && start_authority(self, &diag);
+    bool prepared =
+        self->reloader &&
+        pq_add_registry_provider(self->state->lookups, &self->options->registry, &diag) &&
+        open_ports(self, &diag) && start_authority(self, &diag);
     pq_diag_print(&diag, stderr);
     pq_arena_free(diag.arena);
     return prepared;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kube/cluster.h"
+#include "registry/provider.h"
 #include "tls/authority.h"
 
 #define PQ_DEFAULT_THREAD_LIMIT 4
@@ -15,6 +16,7 @@ typedef struct {
     /* Its callback and cluster are filled in here. `secret` is NULL when files hold the
      * certificate; a `configuration` is then only compared with the policies. */
     pq_authority_options authority;
+    pq_registry_options registry;
     pq_cluster *cluster;             /* or NULL */
     size_t threads, max_connections; /* 0: the defaults */
     int64_t shutdown_delay_ms, fact_max_age_ms;

@@ -7,6 +7,7 @@
 #include "doc/path.h"
 #include "doc/reader.h"
 #include "policy/set.h"
+#include "suite/images.h"
 
 static const char *const expectations[] = {"deny", "warn", "allow", NULL};
 
@@ -99,8 +100,10 @@ static void read_facts(suite *s, const pq_value *map, pq_values *facts)
     for (size_t i = 0; i < pq_count(list); i++) {
         pq_values objects = read_manifests(s, pq_items(list)[i]);
 
-        for (size_t j = 0; j < objects.count; j++)
+        for (size_t j = 0; j < objects.count; j++) {
+            pq_check_image_fact(&s->reader, objects.items[j]);
             PQ_PUSH(s->reader.arena, *facts, objects.items[j]);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 #include "suite/test_result.h"
 
 #include "policy/set.h"
+#include "suite/images.h"
 
 #include <time.h>
 
@@ -42,8 +43,7 @@ static void release_snapshot(void *snapshot)
     pq_snapshot_release(snapshot);
 }
 
-static const pq_snapshot *snapshot_of(pq_arena *arena, const pq_test_case *test, pq_policy_set *set,
-                                      const pq_values *facts)
+static pq_values facts_of(pq_arena *arena, const pq_test_case *test, const pq_values *facts)
 {
     pq_values objects = {0};
 
@@ -51,7 +51,13 @@ static const pq_snapshot *snapshot_of(pq_arena *arena, const pq_test_case *test,
         PQ_PUSH(arena, objects, facts->items[i]);
     for (size_t i = 0; i < test->facts.count; i++)
         PQ_PUSH(arena, objects, test->facts.items[i]);
-    pq_snapshot *snapshot = pq_snapshot_of_objects(set, &objects);
+    return objects;
+}
+
+static const pq_snapshot *snapshot_of(pq_arena *arena, pq_policy_set *set, const pq_values *objects)
+{
+    pq_snapshot *snapshot = pq_snapshot_of_objects(set, objects);
+
     pq_arena_defer(arena, release_snapshot, snapshot);
     return snapshot;
 }
@@ -77,13 +83,14 @@ pq_test_result pq_test_run(pq_arena *arena, const pq_test_case *test, pq_policy_
 {
     pq_arena *capped = pq_arena_new_owned(arena, PQ_REQUEST_MEMORY_LIMIT);
     pq_request request = request_of(arena, test);
+    pq_values objects = facts_of(arena, test, facts);
     pq_context context = {.now = time(NULL),
+                          .resolver = pq_image_facts_resolver(arena, &objects),
                           .applies_unbound = true,
                           .traces = true,
                           .shows_secrets = true,
                           .only = pq_policy_named(set, test->policy)};
-    pq_verdict verdict =
-        pq_decide(snapshot_of(arena, test, set, facts), &request, &context, capped);
+    pq_verdict verdict = pq_decide(snapshot_of(arena, set, &objects), &request, &context, capped);
     pq_test_result result = {test, .outcome = PQ_EXPECT_ALLOW};
     bool found = test->expectation == PQ_EXPECT_ALLOW;
 

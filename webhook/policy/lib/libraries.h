@@ -8,6 +8,8 @@ extern const cel_overload pq_field_library[], pq_text_library[], pq_image_librar
     pq_pod_library[], pq_version_library[], pq_tree_library[], pq_yaml_library[],
     pq_gitops_library[], pq_updater_library[];
 
+extern const cel_overload pq_registry_library[];
+
 /* Initialises a static string value, for the keys of the maps that functions return. */
 #define PQ_KEY(literal)                                                                            \
     {                                                                                              \
