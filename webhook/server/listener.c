@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* h2o reads all that has arrived before we can weigh it. This keeps that step small, where the
- * kernel would let each socket's buffer grow to megabytes. */
-#define RECEIVE_BUFFER_SIZE (256 * 1024)
+/* An upload that waits for memory fills its socket's buffer, which counts against the pod's memory
+ * limit too. The kernel would let each grow to megabytes. It doubles this figure. */
+#define RECEIVE_BUFFER_SIZE (96 * 1024)
 
 static bool is_port(const char *text)
 {

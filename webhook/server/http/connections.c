@@ -1,6 +1,6 @@
-/* A worker's connections, and the limits that h2o lacks: on their number, on the bodies that they
- * buffer, and on stalling. At a limit the stalest connection goes and the newcomer stays, or anyone
- * who can open sockets could lock the API server out. */
+/* A worker's connections, and the limits on their number and on stalling, which h2o lacks. At the
+ * limit the longest idle connection is closed and the new one stays. Otherwise anyone who can open
+ * sockets could lock the API server out. */
 #include "server/http/worker.h"
 
 #include "base/clock.h"
@@ -11,10 +11,8 @@
 #define NEWCOMER_MS 1000     /* enough for a client to send its first review */
 #define DRAIN_IDLE_MS 1000   /* for a request that is already on its way over an idle connection */
 #define DRAIN_LIMIT_MS 5000
-#define BUSY_SWEEP_MS 10
-#define IDLE_SWEEP_MS 250
-/* Past this a worker no longer waits for another, which may be busy, to drop an older upload. */
-#define BUFFERED_CEILING (PQ_BUFFERED_LIMIT + 16 * PQ_MIB)
+#define PAUSED_SWEEP_MS 1 /* a paused upload learns of its memory from the sweep */
+#define IDLE_SWEEP_MS 100
 
 _Static_assert(PQ_BUFFERED_LIMIT / PQ_MIB == 64, "the refusal names the limit");
 
@@ -32,8 +30,8 @@ static pq_metrics *metrics_of(const pq_worker *worker)
     return worker->http->options.metrics;
 }
 
-/* h2o then meets the end of the stream and frees the connection, in whatever state it is. */
-static void hang_up(pq_connection *connection)
+/* The next read or write then fails, and h2o frees the connection, in whatever state it is. */
+void pq_connection_hang_up(pq_connection *connection)
 {
     connection->closing = true;
     shutdown(h2o_socket_get_fd(connection->socket), SHUT_RDWR);
@@ -43,23 +41,22 @@ static void on_refusal_written(h2o_socket_t *socket, const char *error)
 {
     (void)error;
     pq_connection *connection = socket->on_close.data;
-    connection->h2o_reads(socket, h2o_socket_error_closed);
+    connection->h2o_on_read(socket, h2o_socket_error_closed);
 }
 
-/* Ends a connection, and tells the client why if it is our turn to listen. */
+/* Ends a connection, and tells the client why unless a reply is already under way. */
 static void refuse(pq_connection *connection, const char *reply)
 {
     h2o_socket_t *socket = connection->socket;
     h2o_iovec_t text = h2o_iovec_init(reply, strlen(reply));
 
-    if (connection->speaks_http && h2o_socket_is_reading(socket) &&
+    if (connection->speaks_http && (connection->paused || h2o_socket_is_reading(socket)) &&
         !h2o_socket_is_writing(socket)) {
         /* h2o must not complete a request, and reply to it, during our write. */
-        connection->h2o_reads = socket->_cb.read;
         h2o_socket_read_stop(socket);
         h2o_socket_write(socket, &text, 1, on_refusal_written);
     }
-    hang_up(connection);
+    pq_connection_hang_up(connection);
 }
 
 static void on_close(void *data)
@@ -67,6 +64,10 @@ static void on_close(void *data)
     pq_connection *connection = data;
     pq_worker *worker = connection->worker;
 
+    if (worker->current == connection)
+        worker->current = NULL;
+    pq_upload_release(connection, 0);
+    pq_reply_release(connection);
     h2o_linklist_unlink(&connection->link);
     free(connection);
     atomic_fetch_sub(&metrics_of(worker)->connections, 1);
@@ -83,24 +84,10 @@ static void start_http(h2o_socket_t *socket, const char *error)
         return;
     }
     connection->speaks_http = true;
+    if (connection->tls)
+        SSL_set_read_ahead(connection->tls, 1);
     h2o_http1_accept(&worker->accept, socket, *h2o_get_timestamp(&worker->context, NULL, NULL));
-}
-
-/* h2o hides its SSL objects, but each one's BIO leads back to the socket. */
-static void on_tls_event(const SSL *tls, int event, int detail)
-{
-    h2o_socket_t *socket = BIO_get_data(SSL_get_rbio(tls));
-    pq_connection *connection = socket->on_close.data;
-
-    connection->tls = (SSL *)tls;
-    /* OpenSSL reads nothing after this alert, while h2o would buffer whatever follows it. */
-    if (event == SSL_CB_READ_ALERT && (detail & 0xff) == SSL_AD_CLOSE_NOTIFY)
-        connection->tls_ended = true;
-}
-
-void pq_connections_watch_tls(SSL_CTX *context)
-{
-    SSL_CTX_set_info_callback(context, on_tls_event);
+    pq_input_intercept(connection);
 }
 
 void pq_connection_open(pq_worker *worker, int fd, bool is_plain)
@@ -112,12 +99,12 @@ void pq_connection_open(pq_worker *worker, int fd, bool is_plain)
     *connection = (pq_connection){.worker = worker,
                                   .socket = socket,
                                   .active_at = pq_clock_ms(),
-                                  .uploading_since = PQ_NEVER,
                                   .writing_since = PQ_NEVER};
     h2o_linklist_insert(&worker->connections, &connection->link);
     atomic_fetch_add(&metrics_of(worker)->connections, 1);
     socket->on_close.cb = on_close;
     socket->on_close.data = connection;
+    h2o_socket_dont_read(socket, 1);
     if (is_plain)
         start_http(socket, NULL);
     else
@@ -127,21 +114,22 @@ void pq_connection_open(pq_worker *worker, int fd, bool is_plain)
 
 bool pq_connections_make_room(pq_worker *worker)
 {
-    pq_connection *stranger = NULL, *regular = NULL;
-    size_t strangers = 0, regulars = 0;
+    pq_connection *unproven = NULL, *proven = NULL;
+    size_t unproven_count = 0, proven_count = 0;
 
     for (pq_connection *each = NULL; (each = next_connection(worker, each));) {
         if (each->closing || each->awaits_reply)
             continue;
-        pq_connection **stalest = each->has_reviewed ? &regular : &stranger;
-        if (!*stalest || each->active_at < (*stalest)->active_at)
-            *stalest = each;
-        ++*(each->has_reviewed ? &regulars : &strangers);
+        pq_connection **idlest = each->has_reviewed ? &proven : &unproven;
+        if (!*idlest || each->active_at < (*idlest)->active_at)
+            *idlest = each;
+        ++*(each->has_reviewed ? &proven_count : &unproven_count);
     }
-    /* A few new strangers are the API server opening more connections. Many are a flood. */
-    bool suspect =
-        stranger && (strangers * 4 > regulars || pq_clock_ms() - stranger->active_at > NEWCOMER_MS);
-    pq_connection *chosen = suspect ? stranger : regular;
+    /* A few new connections that have sent no review are the API server opening more. Many, or old
+     * ones, are a flood, and are closed first. */
+    bool is_flood =
+        unproven && (unproven_count * 4 > proven_count || pq_clock_ms() - unproven->active_at > NEWCOMER_MS);
+    pq_connection *chosen = is_flood ? unproven : proven;
     if (!chosen)
         return false;
     /* Not on the stack, since h2o may still be writing it when we return. */
@@ -152,87 +140,39 @@ bool pq_connections_make_room(pq_worker *worker)
     return true;
 }
 
-static void check_stall(pq_connection *connection, int64_t now)
+static bool is_stalled(pq_connection *connection, int64_t now)
 {
-    if (!h2o_socket_is_writing(connection->socket))
-        connection->writing_since = PQ_NEVER;
-    else if (connection->writing_since == PQ_NEVER)
+    if (h2o_socket_is_writing(connection->socket) && connection->writing_since == PQ_NEVER)
         connection->writing_since = now;
 
     int64_t since = connection->speaks_http ? connection->writing_since : connection->active_at;
-    if (since < now - STALL_LIMIT_MS) {
-        pq_metrics_refuse(metrics_of(connection->worker), PQ_REFUSED_STALLED);
-        hang_up(connection);
-    }
+    return since < now - STALL_LIMIT_MS || pq_reply_is_stalled(connection, now);
 }
 
-static bool has_had_its_turn(const pq_connection *connection, int64_t draining_for)
+static bool is_drained(const pq_connection *connection, int64_t now)
 {
     h2o_socket_t *socket = connection->socket;
-    bool listening = h2o_socket_is_reading(socket) && !h2o_socket_is_writing(socket);
+    int64_t since = atomic_load(&connection->worker->http->draining_since);
+    bool is_idle =
+        h2o_socket_is_reading(socket) && !h2o_socket_is_writing(socket) && socket->input->size == 0;
 
-    if (draining_for >= DRAIN_LIMIT_MS || (listening && connection->tls_ended))
-        return true;
-    return draining_for >= DRAIN_IDLE_MS && listening && socket->input->size == 0;
+    return since <= now - (is_idle ? DRAIN_IDLE_MS : DRAIN_LIMIT_MS);
 }
 
-/* A buffer doubles when it is full, and keeps its size while one byte of the next request is in it.
- */
-static size_t bytes_held(const h2o_buffer_t *input)
+static void apply_time_limits(pq_connection *connection, int64_t now)
 {
-    if (input->capacity <= PQ_INPUT_BUFFER_SIZE)
-        return 0;
-    return input->size > input->capacity / 2 ? input->size : input->capacity / 2;
-}
+    pq_metrics *metrics = metrics_of(connection->worker);
 
-/* Publishes what this worker buffers, and returns its oldest unfinished upload, or NULL. */
-static pq_connection *weigh_uploads(pq_worker *worker, int64_t now)
-{
-    pq_connection *oldest = NULL;
-    size_t total = 0;
-
-    for (pq_connection *each = NULL; (each = next_connection(worker, each));) {
-        size_t held = each->closing ? 0 : bytes_held(each->socket->input);
-        total += held;
-        if (held == 0 || each->awaits_reply)
-            continue;
-        if (each->uploading_since == PQ_NEVER)
-            each->uploading_since = now;
-        if (!oldest || each->uploading_since < oldest->uploading_since)
-            oldest = each;
+    if (is_drained(connection, now)) {
+        pq_connection_hang_up(connection);
+    } else if (is_stalled(connection, now)) {
+        pq_metrics_refuse(metrics, PQ_REFUSED_STALLED);
+        pq_connection_hang_up(connection);
+    } else if (pq_upload_is_stalled(connection, now)) {
+        pq_metrics_refuse(metrics, PQ_REFUSED_BUFFERED);
+        refuse(connection,
+               REFUSAL("this upload stalled while others waited at the limit of 64 MiB in all"));
     }
-    if (total != worker->buffered)
-        atomic_fetch_add(&metrics_of(worker)->buffered_bytes, total - worker->buffered);
-    worker->buffered = total;
-    atomic_store(&worker->oldest_upload, oldest ? oldest->uploading_since : PQ_NEVER);
-    return oldest;
-}
-
-static bool must_drop(const pq_connection *upload)
-{
-    const pq_http *http = upload->worker->http;
-    size_t total = atomic_load(&http->options.metrics->buffered_bytes);
-
-    if (total <= PQ_BUFFERED_LIMIT || total > BUFFERED_CEILING)
-        return total > PQ_BUFFERED_LIMIT;
-    for (size_t i = 0; i < http->options.threads; i++) {
-        if (atomic_load(&http->workers[i].oldest_upload) < upload->uploading_since)
-            return false;
-    }
-    return true;
-}
-
-/* Returns whether any upload was dropped. */
-static bool limit_uploads(pq_worker *worker, int64_t now)
-{
-    bool dropped = false;
-
-    for (pq_connection *oldest; (oldest = weigh_uploads(worker, now)) && must_drop(oldest);) {
-        pq_metrics_refuse(metrics_of(worker), PQ_REFUSED_BUFFERED);
-        refuse(oldest, REFUSAL("unfinished uploads passed their limit of 64 MiB in all"));
-        dropped = true;
-    }
-    return dropped;
 }
 
 /* h2o sends its 413 before any handler runs. */
@@ -243,27 +183,30 @@ static void count_oversized(pq_worker *worker)
         pq_metrics_refuse(metrics_of(worker), PQ_REFUSED_BODY_SIZE);
 }
 
+static void sweep(pq_worker *worker, int64_t now)
+{
+    worker->has_paused = false;
+    for (pq_connection *each = next_connection(worker, NULL), *next; each; each = next) {
+        next = next_connection(worker, each);
+        if (!each->closing)
+            apply_time_limits(each, now);
+        if (each->paused) {
+            worker->has_paused = true;
+            pq_input_resume(each);
+        }
+    }
+    count_oversized(worker);
+}
+
 int pq_connections_sweep(pq_worker *worker)
 {
     int64_t now = pq_clock_ms();
 
-    if (now == worker->swept_at)
-        return BUSY_SWEEP_MS;
-    worker->swept_at = now;
-
-    int64_t draining_since = atomic_load(&worker->http->draining_since);
-    int64_t draining_for = draining_since == PQ_NEVER ? -1 : now - draining_since;
-    for (pq_connection *each = NULL; (each = next_connection(worker, each));) {
-        if (each->closing)
-            continue;
-        if (has_had_its_turn(each, draining_for))
-            hang_up(each);
-        else
-            check_stall(each, now);
-    }
-    count_oversized(worker);
-    /* A refusal's callback is waiting, and h2o would sleep before it runs that. */
-    if (limit_uploads(worker, now))
+    if (now - worker->swept_at >= (worker->has_paused ? PAUSED_SWEEP_MS : IDLE_SWEEP_MS)) {
+        worker->swept_at = now;
+        sweep(worker, now);
+        /* The sweep may have left a callback waiting, and h2o would sleep before it runs that. */
         return 0;
-    return worker->buffered > 0 ? BUSY_SWEEP_MS : IDLE_SWEEP_MS;
+    }
+    return worker->has_paused ? PAUSED_SWEEP_MS : IDLE_SWEEP_MS;
 }

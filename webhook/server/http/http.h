@@ -5,17 +5,21 @@
 #include "server/metrics.h"
 
 #define PQ_BODY_LIMIT (32 * PQ_MIB)
-#define PQ_BUFFERED_LIMIT (64 * PQ_MIB) /* all unfinished large bodies together */
+#define PQ_BUFFERED_LIMIT (64 * PQ_MIB) /* all large bodies together */
+#define PQ_SMALL_REPLY_SIZE ((size_t)16 * 1024)
 #define PQ_DEFAULT_CONNECTION_LIMIT 1024
 
 typedef struct pq_http pq_http;
 
-/* It belongs to its worker's thread, and lives until it is replied to, even if the client leaves.
- */
+/* It lives until it is replied to, even if the client leaves. A handler may pass it to another
+ * thread, which may then call the functions below that say so. */
 typedef struct {
     pq_str method, path, body; /* the path has no query */
     bool is_plain;             /* it came to the port without TLS */
     size_t worker;             /* below the number of threads */
+    /* Since when the client has been waiting for us, by pq_clock_ns: when its last byte reached the
+     * kernel, or when its upload was first paused. */
+    int64_t waiting_since_ns;
 } pq_http_request;
 
 typedef struct {
@@ -23,7 +27,7 @@ typedef struct {
     int tls_listener, plain_listener; /* listening sockets, taken over; the second may be -1 */
     pq_credentials *credentials;
     pq_metrics *metrics;
-    /* Replies to the request, at once or from a later task. */
+    /* Replies to the request, at once or later from any thread. */
     void (*handle)(void *context, pq_http_request *request);
     void *context;
 } pq_http_options;
@@ -44,7 +48,14 @@ bool pq_http_is_trusted(pq_http_request *request);
 /* Zeroed memory that lasts until the worker's loop turns after the reply. */
 void *pq_http_alloc(pq_http_request *request, size_t size);
 
-/* Copies the body. The request must not be used afterwards. */
+/* Whether the client has closed the connection, so that nobody would read a reply. Any thread. */
+bool pq_http_is_abandoned(const pq_http_request *request);
+
+/* Claims the memory for a reply, which one over PQ_SMALL_REPLY_SIZE must do first. False while
+ * other clients' unread replies take all of it. Any thread. */
+bool pq_http_reserve_reply(pq_http_request *request, size_t size);
+
+/* Copies the body. The request must not be used afterwards. Any thread. */
 void pq_http_reply(pq_http_request *request, int status, const char *content_type, pq_str body);
 
 /* Replies 405, naming the methods that the path does allow. */
@@ -52,5 +63,5 @@ void pq_http_refuse_method(pq_http_request *request, const char *allowed);
 
 typedef void pq_http_task(void *argument);
 
-/* Has `run` called on the thread of a request that is not yet replied to. Safe on any thread. */
+/* Has `run` called on the thread of a request that is not yet replied to. Any thread. */
 void pq_http_post(const pq_http_request *request, pq_http_task *run, void *argument);

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/thread.h"
 
+#include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -15,6 +16,10 @@ typedef struct {
     pq_http_request request;
     h2o_req_t *h2o;
     pq_connection *connection;
+    int status;
+    const char *content_type;
+    pq_str reply;
+    char *reply_copy; /* from malloc, if the reply came from another thread */
 } exchange;
 
 typedef struct {
@@ -22,6 +27,8 @@ typedef struct {
     pq_http_task *run;
     void *argument;
 } message;
+
+static _Thread_local pq_worker *this_worker;
 
 static pq_str text_of(h2o_iovec_t bytes)
 {
@@ -43,6 +50,9 @@ static int on_request(h2o_handler_t *handler, h2o_req_t *h2o)
                                    .worker = connection->worker->index},
                        .h2o = h2o,
                        .connection = connection};
+    call->request.waiting_since_ns =
+        connection->paused_ns ? connection->paused_ns : connection->arrived_ns;
+    connection->paused_ns = 0;
     connection->awaits_reply = true;
     options->handle(options->context, &call->request);
     return 0;
@@ -78,26 +88,55 @@ static const char *reason_phrase(int status)
     }
 }
 
-void pq_http_reply(pq_http_request *request, int status, const char *content_type, pq_str body)
+bool pq_http_is_abandoned(const pq_http_request *request)
 {
-    h2o_req_t *h2o = ((exchange *)request)->h2o;
-    pq_connection *connection = ((exchange *)request)->connection;
+    const pq_connection *connection = ((const exchange *)request)->connection;
+    return poll(&(struct pollfd){h2o_socket_get_fd(connection->socket), POLLRDHUP}, 1, 0) > 0;
+}
+
+bool pq_http_reserve_reply(pq_http_request *request, size_t size)
+{
+    return pq_reply_reserve(((exchange *)request)->connection, size);
+}
+
+static void send_reply(void *argument)
+{
+    exchange *call = argument;
+    h2o_req_t *h2o = call->h2o;
+    pq_connection *connection = call->connection;
 
     connection->awaits_reply = false;
-    connection->has_reviewed |= status == 200 && pq_str_is(request->method, "POST");
+    connection->has_reviewed |= call->status == 200 && pq_str_is(call->request.method, "POST");
     connection->active_at = pq_clock_ms();
-    connection->uploading_since = connection->writing_since = PQ_NEVER;
     if (connection->closing || atomic_load(&connection->worker->http->keepalive_disabled))
         h2o->http1_is_persistent = 0;
 
-    h2o->res.status = status;
-    h2o->res.reason = reason_phrase(status);
-    h2o->res.content_length = body.len;
-    h2o_add_header(&h2o->pool, &h2o->res.headers, H2O_TOKEN_CONTENT_TYPE, NULL, content_type,
-                   strlen(content_type));
-    h2o_send_inline(h2o, body.ptr, body.len);
+    h2o->res.status = call->status;
+    h2o->res.reason = reason_phrase(call->status);
+    h2o->res.content_length = call->reply.len;
+    h2o_add_header(&h2o->pool, &h2o->res.headers, H2O_TOKEN_CONTENT_TYPE, NULL, call->content_type,
+                   strlen(call->content_type));
+    h2o_send_inline(h2o, call->reply.ptr, call->reply.len);
+    free(call->reply_copy);
+    pq_input_intercept(connection);
     /* h2o ignores a failure to encrypt, and the client would wait for this reply in vain. */
-    connection->tls_ended |= connection->tls && SSL_in_init(connection->tls);
+    if (connection->tls && SSL_in_init(connection->tls))
+        pq_connection_hang_up(connection);
+}
+
+void pq_http_reply(pq_http_request *request, int status, const char *content_type, pq_str body)
+{
+    exchange *call = (exchange *)request;
+
+    call->status = status;
+    call->content_type = content_type;
+    call->reply = body;
+    if (this_worker == call->connection->worker) {
+        send_reply(call);
+        return;
+    }
+    call->reply.ptr = call->reply_copy = memcpy(pq_alloc(body.len), body.ptr, body.len);
+    pq_http_post(request, send_reply, call);
 }
 
 void pq_http_refuse_method(pq_http_request *request, const char *allowed)
@@ -155,6 +194,7 @@ static void *run_worker(void *argument)
     pq_worker *worker = argument;
     pq_http *http = worker->http;
 
+    this_worker = worker;
     /* On this thread: a socket takes its buffers from the unlocked pool of the thread that made it,
      * and the context makes one. */
     h2o_socket_buffer_prototype._initial_buf.capacity = PQ_INPUT_BUFFER_SIZE;
@@ -172,7 +212,6 @@ static void start_worker(pq_http *http, size_t index)
 
     worker->http = http;
     worker->index = index;
-    worker->oldest_upload = PQ_NEVER;
     worker->accept = (h2o_accept_ctx_t){.ctx = &worker->context, .hosts = http->config.hosts};
     h2o_linklist_init_anchor(&worker->connections);
     pthread_detach(pq_thread_start("worker", run_worker, worker));
@@ -192,7 +231,9 @@ pq_http *pq_http_start(const pq_http_options *options)
     http->workers = pq_alloc(options->threads * sizeof(*http->workers));
     configure(&http->config);
     h2o_ssl_register_alpn_protocols(tls, protocols);
-    pq_connections_watch_tls(tls);
+    pq_input_set_up(http, tls);
+    pthread_mutex_init(&http->uploads_lock, NULL);
+    h2o_linklist_init_anchor(&http->uploads);
 
     sem_init(&http->worker_started, 0, 0);
     for (size_t i = 0; i < options->threads; i++)
