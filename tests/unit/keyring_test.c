@@ -105,6 +105,19 @@ static void a_leaf_ends_with_its_ca_and_allows_for_slow_clocks(void **state)
     assert_true(trusts(*state, ring, &leaf, START - 1800));
 }
 
+static void a_ca_from_a_fast_clock_gets_a_successor_at_once(void **state)
+{
+    pq_keyring ring = pq_keyring_rotate(*state, (pq_keyring){0}, START + DAY, LIFETIME);
+
+    ring = pq_keyring_rotate(*state, ring, START, LIFETIME);
+    for (int64_t now = START; now <= START + 2 * DAY; now += DAY) {
+        pq_certificate leaf = leaf_of(*state, ring, now);
+        assert_true(trusts(*state, ring, &leaf, now));
+        assert_ptr_equal(pq_keyring_rotate(*state, ring, now, LIFETIME).bundle.ptr,
+                         ring.bundle.ptr);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,6 +126,7 @@ int main(void)
         ARENA_TEST(a_ca_without_its_key_is_trusted_for_a_while),
         ARENA_TEST(an_expired_or_damaged_ring_starts_anew),
         ARENA_TEST(a_leaf_ends_with_its_ca_and_allows_for_slow_clocks),
+        ARENA_TEST(a_ca_from_a_fast_clock_gets_a_successor_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,7 +27,9 @@ static void assert_reports(pq_strs paths, const char *contents, const char *expe
     for (size_t i = 0; contents[i]; i++) {
         text[0] = contents[i];
         content = text[0] == '-' ? NULL : text[0] == '0' ? "" : text;
-        const pq_reading *reading = pq_watched_poll(&watched);
+        const pq_reading *reading = pq_watched_poll(&watched, false);
+        if (reading && content)
+            pq_watched_accept(&watched);
         reports[i] = contents[i];
         if (!reading)
             reports[i] = '.';
@@ -45,13 +47,10 @@ static void a_change_counts_when_two_polls_agree(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"aaabbb", "a...b."},
-        {"ahbb", "a..b"},
-        {"abababa", "a......"},
-        {"a-a-a", "a...."},
-        {"a---aa", "a.-..a"},
-        {"a00000bb", "a......b"},
-        {"a00000000000", "a.........0."},
+        {"aaabbb", "a...b."},         {"ahbb", "a..b"},
+        {"abababa", "a......"},       {"a-a-a", "a...."},
+        {"a---aa", "a.-..a"},         {"a00000bb", "a......b"},
+        {"a--00000bb", "a.-......b"}, {"a00000000000", "a.........0."},
     };
     for (size_t i = 0; i < PQ_COUNT(cases); i++)
         assert_reports((pq_strs){0}, cases[i][0], cases[i][1]);

@@ -27,7 +27,7 @@ static bool has_cluster(const pq_options *options)
 }
 
 /* What is wrong with the flags, or NULL. */
-static const char *flag_mistake(const pq_options *options)
+static const char *flag_error(const pq_options *options)
 {
     bool has_files = options->tls_cert || options->tls_key;
 
@@ -87,10 +87,10 @@ int pq_command_serve(const pq_options *options)
         .shutdown_delay_ms = options->shutdown_delay_ms,
         .fact_max_age_ms = options->fact_max_age_ms,
     };
-    const char *mistake = flag_mistake(options);
+    const char *error = flag_error(options);
 
-    if (mistake) {
-        fprintf(stderr, "pratique: %s\n", mistake);
+    if (error) {
+        fprintf(stderr, "pratique: %s\n", error);
         return PQ_EXIT_TROUBLE;
     }
     bool served = find_cluster(options, &server.cluster) && pq_server_run(&server);

@@ -1,5 +1,8 @@
 #include "server/credentials.h"
 
+#include "base/time.h"
+#include "tls/certificate.h"
+
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
@@ -11,6 +14,7 @@ typedef struct {
     X509 *leaf;
     STACK_OF(X509) * issuers;
     EVP_PKEY *key;
+    pq_certificate validity; /* only its times: when the whole chain is valid */
 } identity;
 
 struct pq_credentials {
@@ -46,9 +50,9 @@ static int choose_certificate(SSL *tls, void *argument)
     return chosen;
 }
 
-/* The handshake only proves that the client holds its key; pq_credentials_trust judges the chain.
+/* The handshake only proves that the client holds its key; pq_credentials_trust verifies the chain.
  */
-static int judge_later(X509_STORE_CTX *chain, void *argument)
+static int verify_later(X509_STORE_CTX *chain, void *argument)
 {
     (void)chain;
     (void)argument;
@@ -76,7 +80,7 @@ pq_credentials *pq_credentials_new(bool checks_clients)
     SSL_CTX_set_cert_cb(context, choose_certificate, credentials);
     if (checks_clients) {
         SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
-        SSL_CTX_set_cert_verify_callback(context, judge_later, NULL);
+        SSL_CTX_set_cert_verify_callback(context, verify_later, NULL);
     }
     credentials->context = context;
     credentials->checks_clients = checks_clients;
@@ -101,9 +105,20 @@ int64_t pq_credentials_ca_expiry(const pq_credentials *credentials)
 
 static int64_t end_of(const X509 *certificate)
 {
-    struct tm ends;
-    return certificate && ASN1_TIME_to_tm(X509_get0_notAfter(certificate), &ends) ? timegm(&ends)
-                                                                                  : 0;
+    return certificate ? pq_certificate_time(X509_get0_notAfter(certificate)) : 0;
+}
+
+static pq_certificate validity_of(const identity *who)
+{
+    pq_certificate all = {.ends = INT64_MAX};
+
+    for (int i = -1; i < sk_X509_num(who->issuers); i++) {
+        const X509 *each = i < 0 ? who->leaf : sk_X509_value(who->issuers, i);
+        int64_t begins = pq_certificate_time(X509_get0_notBefore(each)), ends = end_of(each);
+        all.begins = begins > all.begins ? begins : all.begins;
+        all.ends = ends < all.ends ? ends : all.ends;
+    }
+    return all;
 }
 
 static bool fail(const pq_file *file, const char *problem, pq_diag *diag)
@@ -146,6 +161,7 @@ static bool read_identity(SSL_CTX *context, const pq_file *chain, const pq_file 
     if (!(new->issuers = read_certificates(chain, diag)))
         return false;
     new->leaf = sk_X509_shift(new->issuers);
+    new->validity = validity_of(new);
 
     BIO *text = BIO_new_mem_buf(key->bytes.ptr, (int)key->bytes.len);
     new->key = text ? PEM_read_bio_PrivateKey(text, NULL, NULL, no_password) : NULL;
@@ -155,9 +171,9 @@ static bool read_identity(SSL_CTX *context, const pq_file *chain, const pq_file 
     if (X509_check_private_key(new->leaf, new->key) != 1)
         return fail(key, "this key does not belong to the certificate", diag);
 
-    SSL *result = SSL_new(context);
-    bool usable = result && present(result, new);
-    SSL_free(result);
+    SSL *trial = SSL_new(context);
+    bool usable = trial && present(trial, new);
+    SSL_free(trial);
     return usable || fail(chain, "OpenSSL will not serve a key or signature this weak", diag);
 }
 
@@ -170,18 +186,40 @@ static void replace_identity(pq_credentials *credentials, identity new)
     free_identity(&old);
 }
 
+/* An invalid chain is served only when there is nothing better, as our own clock may be wrong. */
+static bool check_validity(pq_credentials *credentials, const identity *new, const pq_file *chain,
+                           int64_t now, pq_diag *diag)
+{
+    if (pq_certificate_is_valid(&new->validity, now))
+        return true;
+
+    pthread_mutex_lock(&credentials->lock);
+    bool has_better = pq_certificate_is_valid(&credentials->served.validity, now);
+    pthread_mutex_unlock(&credentials->lock);
+
+    bool has_expired = now >= new->validity.ends;
+    const char *problem = has_expired ? "has expired, at" : "is not valid before";
+    pq_str when = pq_time_text(diag->arena,
+                               (pq_time){has_expired ? new->validity.ends : new->validity.begins});
+    if (has_better)
+        return pq_diag_fail(diag, (pq_location){chain->path},
+                            "this certificate %s %s; the valid one stays in use", problem,
+                            when.ptr);
+    pq_diag_warn(diag, (pq_location){chain->path}, "this certificate %s %s", problem, when.ptr);
+    return true;
+}
+
 bool pq_credentials_serve(pq_credentials *credentials, const pq_file *chain, const pq_file *key,
-                          pq_diag *diag)
+                          int64_t now, pq_diag *diag)
 {
     identity new = {0};
 
-    if (!read_identity(credentials->context, chain, key, &new, diag)) {
+    if (!read_identity(credentials->context, chain, key, &new, diag) ||
+        !check_validity(credentials, &new, chain, now, diag)) {
         free_identity(&new);
         return false;
     }
     int64_t ends = end_of(new.leaf);
-    if (ends < time(NULL))
-        pq_diag_warn(diag, (pq_location){chain->path}, "this certificate has expired");
     atomic_store(&credentials->ca_expiry, end_of(sk_X509_value(new.issuers, 0)));
     replace_identity(credentials, new);
     atomic_store(&credentials->expiry, ends);
@@ -231,7 +269,7 @@ bool pq_credentials_accept(pq_credentials *credentials, const pq_file *authoriti
     return true;
 }
 
-static bool vouches_for(X509_STORE *authorities, SSL *tls)
+static bool verifies(X509_STORE *authorities, SSL *tls)
 {
     X509 *client = SSL_get0_peer_certificate(tls);
     X509_STORE_CTX *check = X509_STORE_CTX_new();
@@ -258,7 +296,7 @@ bool pq_credentials_trust(pq_credentials *credentials, SSL *tls, pq_trust *known
     known->generation = atomic_load(&credentials->generation);
     pthread_mutex_unlock(&credentials->lock);
 
-    known->trusted = vouches_for(authorities, tls);
+    known->trusted = verifies(authorities, tls);
     X509_STORE_free(authorities);
     return known->trusted;
 }

@@ -1,5 +1,5 @@
-/* Who we are and whom we let in: the serving certificate and the clients' CA. Both can be replaced
- * at any time, from any thread, and open connections carry on. */
+/* The serving certificate, and the CA that clients' certificates must come from. Both can be
+ * replaced at any time, from any thread, and open connections carry on. */
 #pragma once
 
 #include "base/file.h"
@@ -21,9 +21,10 @@ pq_credentials *pq_credentials_new(bool checks_clients);
  * client's hello, so freeing it would crash. Each handshake takes the certificate of its moment. */
 SSL_CTX *pq_credentials_context(const pq_credentials *credentials);
 
-/* These take PEM, and change nothing when they fail. */
+/* These take PEM, and change nothing when they fail. A chain that is not valid at `now` fails if
+ * the one in use is valid. */
 bool pq_credentials_serve(pq_credentials *credentials, const pq_file *chain, const pq_file *key,
-                          pq_diag *diag);
+                          int64_t now, pq_diag *diag);
 bool pq_credentials_accept(pq_credentials *credentials, const pq_file *authorities, pq_diag *diag);
 
 /* Serves a certificate that nobody trusts, so that probes get answers until the real one comes. */

@@ -14,7 +14,7 @@
 /* An edit is live after two polls. */
 #define POLL_INTERVAL_NS 500000000
 #define POLLS_PER_TRIM 10
-#define LOGGED_PROBLEM_LIMIT 20
+#define LOGGED_DIAGNOSTIC_LIMIT 20
 
 struct pq_reloader {
     pq_state *state;
@@ -22,14 +22,12 @@ struct pq_reloader {
     pq_str tls_paths[2], client_ca_path;
     pq_watched inputs[PQ_INPUTS]; /* one that is not used has no `read` */
 
-    /* The last good ones. Facts stay as text, which is many times smaller than their objects. */
-    pq_policy_set *policies;
-    pq_arena *fact_memory;
-    pq_files facts;
+    pq_policy_set *policies; /* in use */
 
     bool is_running;
     pthread_t thread;
-    sem_t stop;
+    sem_t wake;
+    atomic_bool stopping;
 };
 
 static bool read_documents(pq_arena *arena, const pq_strs *paths, pq_files *files, pq_diag *diag)
@@ -49,33 +47,13 @@ static bool read_exactly(pq_arena *arena, const pq_strs *paths, pq_files *files,
     return diag->errors == 0;
 }
 
-static bool load_policies(pq_reloader *reloader, const pq_files *files, pq_diag *diag)
+static bool use_policies(pq_reloader *reloader, pq_policy_set *set)
 {
-    pq_policy_set *set = pq_policy_set_load(files, &reloader->load_options, diag);
-
     if (set) {
         pq_policy_set_release(reloader->policies);
         reloader->policies = set;
     }
     return set;
-}
-
-static bool load_facts(pq_reloader *reloader, const pq_files *files, pq_diag *diag)
-{
-    pq_arena *memory = reloader->fact_memory;
-    pq_values objects = {0};
-
-    if (!pq_fact_files_parse(diag->arena, files, &objects, diag))
-        return false;
-    pq_arena_reset(memory);
-    reloader->facts = (pq_files){0};
-    for (size_t i = 0; i < files->count; i++) {
-        pq_file copy = files->items[i];
-        copy.path = pq_str_copy(memory, pq_str_of(copy.path)).ptr;
-        copy.bytes = pq_str_copy(memory, copy.bytes);
-        PQ_PUSH(memory, reloader->facts, copy);
-    }
-    return true;
 }
 
 static bool load(pq_reloader *reloader, pq_input input, const pq_files *files, pq_diag *diag)
@@ -84,25 +62,27 @@ static bool load(pq_reloader *reloader, pq_input input, const pq_files *files, p
 
     switch (input) {
     case PQ_INPUT_POLICIES:
-        return load_policies(reloader, files, diag);
+        return use_policies(reloader, pq_policy_set_load(files, &reloader->load_options, diag));
     case PQ_INPUT_FACTS:
-        return load_facts(reloader, files, diag);
+        /* Facts are kept as text, which is many times smaller, and parsed again when published. */
+        return pq_fact_files_parse(diag->arena, files, &(pq_values){0}, diag);
     case PQ_INPUT_CERTIFICATE:
-        return pq_credentials_serve(credentials, &files->items[0], &files->items[1], diag);
+        return pq_credentials_serve(credentials, &files->items[0], &files->items[1], time(NULL),
+                                    diag);
     default:
         return pq_credentials_accept(credentials, &files->items[0], diag);
     }
 }
 
-static void log_problems(pq_input input, const pq_diag *diag)
+static void log_diagnostics(pq_input input, const pq_diag *diag)
 {
-    for (size_t i = 0; i < diag->diagnostics.count && i < LOGGED_PROBLEM_LIMIT; i++) {
-        const pq_diagnostic *problem = &diag->diagnostics.items[i];
-        PQ_LOG(problem->is_warning ? "warn" : "error",
-               problem->is_warning ? "loaded with a warning"
-                                   : "reload failed; keeping the last good content",
+    for (size_t i = 0; i < diag->diagnostics.count && i < LOGGED_DIAGNOSTIC_LIMIT; i++) {
+        const pq_diagnostic *each = &diag->diagnostics.items[i];
+        PQ_LOG(each->is_warning ? "warn" : "error",
+               each->is_warning ? "loaded with a warning"
+                                : "reload failed; keeping the last good content",
                {"source", pq_str_of(pq_input_name(input))},
-               {"problem", pq_diagnostic_text(diag->arena, problem)});
+               {"problem", pq_diagnostic_text(diag->arena, each)});
     }
 }
 
@@ -121,28 +101,70 @@ static void log_policies(const pq_policy_set *set)
 
 typedef enum { UNCHANGED, LOADED, BROKEN } outcome;
 
-static outcome poll_input(pq_reloader *reloader, pq_input input)
+/* `is_retry`: it has failed before, and another failure is not news. */
+static outcome load_current(pq_reloader *reloader, pq_input input, bool is_retry)
 {
     pq_watched *watched = &reloader->inputs[input];
-    pq_reading *reading = watched->read ? pq_watched_poll(watched) : NULL;
-    if (!reading)
-        return UNCHANGED;
-
+    const pq_reading *reading = &watched->current;
     /* Loading has its own memory, since the reading is kept for comparing. */
     pq_diag diag = {.arena = pq_arena_new(0)};
     bool was_read = reading->diag.errors == 0;
     bool loaded = was_read && load(reloader, input, &reading->files, &diag);
-    const pq_diag *problems = was_read ? &diag : &reading->diag;
+    const pq_diag *diagnostics = was_read ? &diag : &reading->diag;
 
-    pq_metrics_reload(&reloader->state->metrics, input, loaded);
-    if (loaded || reloader->is_running)
-        log_problems(input, problems);
-    else
-        pq_diag_print(problems, stderr);
+    if (loaded || !is_retry) {
+        pq_metrics_reload(&reloader->state->metrics, input, loaded);
+        if (loaded || reloader->is_running)
+            log_diagnostics(input, diagnostics);
+        else
+            pq_diag_print(diagnostics, stderr);
+    }
+    if (loaded)
+        pq_watched_accept(watched);
     if (loaded && reloader->is_running)
         PQ_LOG("info", "reloaded", {"source", pq_str_of(pq_input_name(input))});
     pq_arena_free(diag.arena);
     return loaded ? LOADED : BROKEN;
+}
+
+static outcome poll_input(pq_reloader *reloader, pq_input input, bool at_once)
+{
+    pq_watched *watched = &reloader->inputs[input];
+
+    if (watched->read && pq_watched_poll(watched, at_once))
+        return load_current(reloader, input, false);
+    /* A certificate that was refused for its dates may become the better one as time passes. */
+    if (input == PQ_INPUT_CERTIFICATE &&
+        atomic_load(&reloader->state->metrics.reloads[input].broken))
+        return load_current(reloader, input, true);
+    return UNCHANGED;
+}
+
+/* While a policy file is broken, an operator must still be able to switch a policy to warn. */
+static bool apply_settings_alone(pq_reloader *reloader)
+{
+    const pq_watched *watched = &reloader->inputs[PQ_INPUT_POLICIES];
+    if (watched->current.diag.errors > 0)
+        return false; /* the file that could not be read may hold settings */
+
+    pq_diag diag = {.arena = pq_arena_new(0)};
+    bool applied = use_policies(
+        reloader, pq_policy_set_load_settings(&watched->good.files, &watched->current.files,
+                                              &reloader->load_options, &diag));
+    if (applied)
+        PQ_LOG("warn", "applied the current settings to the last good policies",
+               {"source", pq_str_of(pq_input_name(PQ_INPUT_POLICIES))});
+    pq_arena_free(diag.arena);
+    return applied;
+}
+
+static bool applies_fixes(const pq_policy_set *set)
+{
+    for (size_t i = 0; i < set->policies.count; i++) {
+        if (set->policies.items[i].fixes && set->policies.items[i].max_action != PQ_DISABLED)
+            return true;
+    }
+    return false;
 }
 
 static void publish(pq_reloader *reloader)
@@ -150,7 +172,8 @@ static void publish(pq_reloader *reloader)
     pq_diag diag = {.arena = pq_arena_new(0)};
     pq_values objects = {0};
 
-    pq_fact_files_parse(diag.arena, &reloader->facts, &objects, &diag);
+    pq_authority_expect_mutating(reloader->state->authority, applies_fixes(reloader->policies));
+    pq_fact_files_parse(diag.arena, &reloader->inputs[PQ_INPUT_FACTS].good.files, &objects, &diag);
     if (reloader->state->fact_cache) {
         pq_fact_cache_follow(reloader->state->fact_cache, reloader->policies,
                              objects.count ? &objects : NULL);
@@ -162,24 +185,27 @@ static void publish(pq_reloader *reloader)
     pq_arena_free(diag.arena);
 }
 
-static void poll_all(pq_reloader *reloader)
+static void poll_all(pq_reloader *reloader, bool at_once)
 {
     pq_coverage *coverage = reloader->state->coverage;
-    bool has_policies = poll_input(reloader, PQ_INPUT_POLICIES) == LOADED;
-    bool has_facts = poll_input(reloader, PQ_INPUT_FACTS) == LOADED;
+    outcome policies = poll_input(reloader, PQ_INPUT_POLICIES, at_once);
+    bool has_policies =
+        policies == LOADED || (policies == BROKEN && apply_settings_alone(reloader));
+    bool has_facts = poll_input(reloader, PQ_INPUT_FACTS, at_once) == LOADED;
 
     if (has_policies || has_facts)
         publish(reloader);
     if (has_policies)
         log_policies(reloader->policies);
-    poll_input(reloader, PQ_INPUT_CERTIFICATE);
-    poll_input(reloader, PQ_INPUT_CLIENT_CA);
+    poll_input(reloader, PQ_INPUT_CERTIFICATE, at_once);
+    poll_input(reloader, PQ_INPUT_CLIENT_CA, at_once);
     if (coverage && has_policies)
         pq_coverage_hurry(coverage);
     if (coverage)
         pq_coverage_check(coverage, reloader->state->lookups, reloader->policies);
 }
 
+/* Returns whether it was woken before the time. */
 static bool wait_for_next_poll(pq_reloader *reloader)
 {
     struct timespec due;
@@ -187,15 +213,18 @@ static bool wait_for_next_poll(pq_reloader *reloader)
     clock_gettime(CLOCK_MONOTONIC, &due);
     due.tv_sec += (due.tv_nsec + POLL_INTERVAL_NS) / 1000000000;
     due.tv_nsec = (due.tv_nsec + POLL_INTERVAL_NS) % 1000000000;
-    return sem_clockwait(&reloader->stop, CLOCK_MONOTONIC, &due) != 0;
+    return sem_clockwait(&reloader->wake, CLOCK_MONOTONIC, &due) == 0;
 }
 
 static void *run(void *argument)
 {
     pq_reloader *reloader = argument;
 
-    for (size_t polls = 1; wait_for_next_poll(reloader); polls++) {
-        poll_all(reloader);
+    for (size_t polls = 1;; polls++) {
+        bool at_once = wait_for_next_poll(reloader);
+        if (atomic_load(&reloader->stopping))
+            break;
+        poll_all(reloader, at_once);
         /* By itself malloc returns only the top of its heap, so a past burst would stay resident.
          */
         if (polls % POLLS_PER_TRIM == 0)
@@ -223,16 +252,15 @@ static void choose_inputs(pq_reloader *reloader, const pq_server_options *option
 pq_reloader *pq_reloader_new(const pq_server_options *options, pq_state *state)
 {
     pq_reloader *reloader = pq_alloc(sizeof(*reloader));
-    bool is_sound = true;
+    bool all_loaded = true;
 
     reloader->state = state;
     reloader->load_options = (pq_load_options){options->enable, .for_admission = true};
-    reloader->fact_memory = pq_arena_new(0);
-    sem_init(&reloader->stop, 0, 0);
+    sem_init(&reloader->wake, 0, 0);
     choose_inputs(reloader, options);
     for (pq_input input = 0; input < PQ_INPUTS; input++)
-        is_sound &= poll_input(reloader, input) != BROKEN;
-    if (is_sound)
+        all_loaded &= poll_input(reloader, input, true) != BROKEN;
+    if (all_loaded)
         return reloader;
     pq_reloader_free(reloader);
     return NULL;
@@ -246,18 +274,23 @@ void pq_reloader_start(pq_reloader *reloader)
     reloader->thread = pq_thread_start("reload", run, reloader);
 }
 
+void pq_reloader_hurry(pq_reloader *reloader)
+{
+    sem_post(&reloader->wake);
+}
+
 void pq_reloader_free(pq_reloader *reloader)
 {
     if (!reloader)
         return;
     if (reloader->is_running) {
-        sem_post(&reloader->stop);
+        atomic_store(&reloader->stopping, true);
+        sem_post(&reloader->wake);
         pthread_join(reloader->thread, NULL);
     }
     for (pq_input input = 0; input < PQ_INPUTS; input++)
         pq_watched_clear(&reloader->inputs[input]);
     pq_policy_set_release(reloader->policies);
-    pq_arena_free(reloader->fact_memory);
-    sem_destroy(&reloader->stop);
+    sem_destroy(&reloader->wake);
     free(reloader);
 }

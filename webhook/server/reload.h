@@ -13,5 +13,8 @@ pq_reloader *pq_reloader_new(const pq_server_options *options, pq_state *state);
 /* Puts what was loaded to use, and starts the thread that looks for edits. */
 void pq_reloader_start(pq_reloader *reloader);
 
+/* Has the files read and put to use now. Safe on any thread. */
+void pq_reloader_hurry(pq_reloader *reloader);
+
 /* Ends that thread, if it runs, and frees the reloader, which may be NULL. */
 void pq_reloader_free(pq_reloader *reloader);

@@ -22,10 +22,9 @@ typedef struct {
     const pq_server_options *options;
     pq_state *state;
     pq_reloader *reloader;
-    pq_authority *authority;
     pq_http *http;
     int tls_listener, plain_listener;
-    sigset_t stop_signals;
+    sigset_t signals;
 } server;
 
 static void prepare_process(server *self)
@@ -33,11 +32,12 @@ static void prepare_process(server *self)
     /* A client that hangs up early would otherwise kill us. */
     signal(SIGPIPE, SIG_IGN);
     /* Blocked before any thread starts, so that all inherit this and only our wait takes them. */
-    sigemptyset(&self->stop_signals);
-    sigaddset(&self->stop_signals, SIGTERM);
-    sigaddset(&self->stop_signals, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &self->stop_signals, NULL);
-    /* Left alone, malloc raises both after the first large body, and then keeps such memory. */
+    sigemptyset(&self->signals);
+    sigaddset(&self->signals, SIGTERM);
+    sigaddset(&self->signals, SIGINT);
+    sigaddset(&self->signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &self->signals, NULL);
+    /* By default malloc raises both thresholds after the first large body, and keeps its memory. */
     mallopt(M_MMAP_THRESHOLD, (int)PQ_MIB);
     mallopt(M_TRIM_THRESHOLD, (int)(2 * PQ_MIB));
 }
@@ -61,13 +61,13 @@ static void on_snapshot(void *state, pq_snapshot *snapshot)
     pq_state_publish(state, snapshot);
 }
 
-static void on_certificate(void *context, pq_str chain, pq_str key)
+static void on_certificate(void *context, pq_str chain, pq_str key, int64_t now)
 {
     pq_state *state = context;
     pq_diag diag = {.arena = pq_arena_new(0)};
 
     if (!pq_credentials_serve(state->credentials, &(pq_file){.bytes = chain},
-                              &(pq_file){.bytes = key}, &diag))
+                              &(pq_file){.bytes = key}, now, &diag))
         PQ_LOG("error", "cannot serve the new certificate",
                {"problem", diag.diagnostics.items[0].message});
     pq_arena_free(diag.arena);
@@ -83,8 +83,8 @@ static bool start_authority(server *self, pq_diag *diag)
     options.serve = on_certificate;
     options.context = self->state;
     pq_credentials_self_sign(self->state->credentials);
-    self->authority = pq_authority_start(&options, diag);
-    return self->authority;
+    self->state->authority = pq_authority_start(&options, diag);
+    return self->state->authority;
 }
 
 static bool open_ports(server *self, pq_diag *diag)
@@ -95,7 +95,7 @@ static bool open_ports(server *self, pq_diag *diag)
     return diag->errors == 0;
 }
 
-/* Everything that a user's mistake can stop. */
+/* The steps that a wrong flag or file can make fail. */
 static bool prepare(server *self)
 {
     pq_diag diag = {.arena = pq_arena_new(0)};
@@ -155,28 +155,32 @@ static void start_http(server *self)
 }
 
 /* The API server calls us until it learns that this pod is going. A second signal ends the wait. */
-static void serve_on(server *self)
+static void wait_out_shutdown_delay(server *self)
 {
     int64_t ends = pq_clock_ms() + self->options->shutdown_delay_ms;
 
     for (int64_t left; (left = ends - pq_clock_ms()) > 0;) {
         struct timespec timeout = {left / 1000, left % 1000 * 1000000};
-        if (sigtimedwait(&self->stop_signals, NULL, &timeout) > 0)
+        int received = sigtimedwait(&self->signals, NULL, &timeout);
+        if (received == SIGTERM || received == SIGINT)
             return;
     }
 }
 
-static void serve_until_told(server *self)
+static void serve_until_stopped(server *self)
 {
     int received = 0;
 
-    sigwait(&self->stop_signals, &received);
+    while (sigwait(&self->signals, &received) == 0 && received == SIGHUP) {
+        PQ_LOG("info", "reading the files again", {"signal", PQ_STR("SIGHUP")});
+        pq_reloader_hurry(self->reloader);
+    }
     atomic_store(&self->state->stopping, true);
     pq_http_disable_keepalive(self->http);
     PQ_LOG("info", "shutting down",
            {"signal", pq_str_of(received == SIGINT ? "SIGINT" : "SIGTERM")});
     if (received == SIGTERM)
-        serve_on(self);
+        wait_out_shutdown_delay(self);
     pq_http_drain(self->http);
     PQ_LOG("info", "drained", {"listen", pq_str_of(self->options->listen)});
 }
@@ -198,10 +202,10 @@ bool pq_server_run(const pq_server_options *options)
         follow_cluster(&self);
         pq_reloader_start(self.reloader);
         start_http(&self);
-        serve_until_told(&self);
+        serve_until_stopped(&self);
     }
     pq_reloader_free(self.reloader);
-    pq_authority_stop(self.authority);
+    pq_authority_stop(state.authority);
     pq_lookup_cache_stop(state.lookups);
     pq_fact_cache_stop(state.fact_cache);
     pq_state_publish(&state, NULL);

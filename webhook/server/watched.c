@@ -8,6 +8,12 @@ static void forget(pq_reading *reading)
     *reading = (pq_reading){0};
 }
 
+static void forget_current(pq_watched *watched)
+{
+    if (watched->current.diag.arena != watched->good.diag.arena)
+        forget(&watched->current);
+}
+
 static bool names_a_stream(const pq_strs *paths)
 {
     for (size_t i = 0; i < paths->count; i++) {
@@ -26,27 +32,41 @@ static bool agree(const pq_reading *a, const pq_reading *b)
            pq_files_equal(&a->files, &b->files);
 }
 
-static bool was_emptied(const pq_files *before, const pq_file *file)
+static bool share_a_folder(const char *a, const char *b)
 {
-    for (size_t i = 0; file->bytes.len == 0 && i < before->count; i++) {
-        if (strcmp(before->items[i].path, file->path) == 0)
-            return before->items[i].bytes.len > 0;
+    const char *slash = strrchr(a, '/');
+    return slash && strncmp(a, b, (size_t)(slash - a) + 1) == 0;
+}
+
+/* Whether a file of the good reading is now empty, or is missing from a folder that is being filled
+ * again: one that has no files at all, or could not be read a moment ago. */
+static bool may_be_refilling(const pq_watched *watched, const pq_file *before)
+{
+    const pq_files *now = &watched->candidate.files;
+    bool has_neighbour = false;
+
+    for (size_t i = 0; i < now->count; i++) {
+        if (strcmp(now->items[i].path, before->path) == 0)
+            return now->items[i].bytes.len == 0;
+        has_neighbour |= share_a_folder(before->path, now->items[i].path);
     }
-    return false;
+    return watched->candidate.diag.errors == 0 &&
+           (!has_neighbour || watched->current.diag.errors > 0);
 }
 
 static size_t agreements_needed(const pq_watched *watched)
 {
     if (!watched->current.diag.arena)
         return 1;
-    for (size_t i = 0; i < watched->candidate.files.count; i++) {
-        if (was_emptied(&watched->current.files, &watched->candidate.files.items[i]))
+    for (size_t i = 0; i < watched->good.files.count; i++) {
+        const pq_file *before = &watched->good.files.items[i];
+        if (before->bytes.len > 0 && may_be_refilling(watched, before))
             return PQ_EMPTIED_POLLS;
     }
     return 2;
 }
 
-pq_reading *pq_watched_poll(pq_watched *watched)
+pq_reading *pq_watched_poll(pq_watched *watched, bool at_once)
 {
     if (watched->is_stream)
         return NULL;
@@ -62,17 +82,24 @@ pq_reading *pq_watched_poll(pq_watched *watched)
         return NULL;
     }
     watched->candidate = now;
-    if (watched->agreements < agreements_needed(watched))
+    if (!at_once && watched->agreements < agreements_needed(watched))
         return NULL;
 
-    forget(&watched->current);
+    forget_current(watched);
     watched->current = now;
     watched->candidate = (pq_reading){0};
     return &watched->current;
 }
 
+void pq_watched_accept(pq_watched *watched)
+{
+    forget(&watched->good);
+    watched->good = watched->current;
+}
+
 void pq_watched_clear(pq_watched *watched)
 {
-    forget(&watched->current);
+    forget_current(watched);
+    forget(&watched->good);
     forget(&watched->candidate);
 }

@@ -58,12 +58,13 @@ static bool begin(pq_arena *arena, pq_certificate *made, const char *subject)
 {
     X509 *x509 = made->x509 = X509_new();
 
+    made->begins = made->made - PQ_BACKDATE_SECONDS;
     made->key = EVP_EC_gen("P-256");
     pq_arena_defer(arena, free_x509, x509);
     pq_arena_defer(arena, free_key, made->key);
     return x509 && made->key && X509_set_version(x509, X509_VERSION_3) && set_serial(x509) &&
            X509_set_pubkey(x509, made->key) &&
-           ASN1_TIME_set(X509_getm_notBefore(x509), made->made - PQ_BACKDATE_SECONDS) &&
+           ASN1_TIME_set(X509_getm_notBefore(x509), made->begins) &&
            ASN1_TIME_set(X509_getm_notAfter(x509), made->ends) &&
            X509_NAME_add_entry_by_txt(X509_get_subject_name(x509), "CN", MBSTRING_ASC,
                                       (const unsigned char *)subject, -1, -1, 0);
@@ -140,7 +141,7 @@ pq_certificate pq_certificate_new_leaf(pq_arena *arena, const pq_certificate *is
                : (pq_certificate){0};
 }
 
-static int64_t unix_time(const ASN1_TIME *time)
+int64_t pq_certificate_time(const ASN1_TIME *time)
 {
     struct tm fields = {0};
     return ASN1_TIME_to_tm(time, &fields) ? timegm(&fields) : 0;
@@ -169,8 +170,9 @@ pq_certificates pq_certificates_read(pq_arena *arena, pq_str pem, pq_str keys)
     char no_password[] = "";
 
     for (X509 *x509; input && (x509 = PEM_read_bio_X509(input, NULL, NULL, no_password));) {
-        pq_certificate each = {x509, NULL, unix_time(X509_get0_notBefore(x509)),
-                               unix_time(X509_get0_notAfter(x509))};
+        int64_t begins = pq_certificate_time(X509_get0_notBefore(x509));
+        pq_certificate each = {x509, .begins = begins, .made = begins,
+                               .ends = pq_certificate_time(X509_get0_notAfter(x509))};
         pq_arena_defer(arena, free_x509, x509);
         if (each.ends - each.made > PQ_BACKDATE_SECONDS)
             each.made += PQ_BACKDATE_SECONDS;
@@ -178,11 +180,12 @@ pq_certificates pq_certificates_read(pq_arena *arena, pq_str pem, pq_str keys)
     }
     BIO_free(input);
     attach_keys(arena, &certificates, keys);
-    ERR_clear_error(); /* the end of the input is one, and libcurl reads this thread's errors */
+    ERR_clear_error(); /* The end of the input leaves an error, which libcurl would take as its own.
+                        */
     return certificates;
 }
 
-static void drain(pq_buf *out, BIO *memory, bool written)
+static void append_bio(pq_buf *out, BIO *memory, bool written)
 {
     char *bytes = NULL;
 
@@ -196,12 +199,13 @@ static void drain(pq_buf *out, BIO *memory, bool written)
 void pq_certificate_write(pq_buf *out, const pq_certificate *certificate)
 {
     BIO *memory = BIO_new(BIO_s_mem());
-    drain(out, memory, memory && PEM_write_bio_X509(memory, certificate->x509));
+    append_bio(out, memory, memory && PEM_write_bio_X509(memory, certificate->x509));
 }
 
 void pq_certificate_write_key(pq_buf *out, const pq_certificate *certificate)
 {
     BIO *memory = BIO_new(BIO_s_mem());
-    drain(out, memory,
-          memory && PEM_write_bio_PrivateKey(memory, certificate->key, NULL, NULL, 0, NULL, NULL));
+    append_bio(out, memory,
+               memory &&
+                   PEM_write_bio_PrivateKey(memory, certificate->key, NULL, NULL, 0, NULL, NULL));
 }

@@ -9,14 +9,22 @@
 #define PQ_BACKDATE_SECONDS 3600
 
 typedef struct {
-    X509 *x509;         /* NULL: none */
-    EVP_PKEY *key;      /* NULL if we do not have it */
-    int64_t made, ends; /* Unix times */
+    X509 *x509;                 /* NULL: none */
+    EVP_PKEY *key;              /* NULL if we do not have it */
+    int64_t begins, made, ends; /* Unix times */
 } pq_certificate;
+
+static inline bool pq_certificate_is_valid(const pq_certificate *certificate, int64_t now)
+{
+    return certificate->begins <= now && now < certificate->ends;
+}
+
+/* A certificate's time as Unix time, or 0 if it is malformed. */
+int64_t pq_certificate_time(const ASN1_TIME *time);
 
 typedef PQ_VECTOR(pq_certificate) pq_certificates;
 
-/* These two give none if OpenSSL fails. A leaf ends with its issuer at the latest. */
+/* These two leave `x509` NULL if OpenSSL fails. A leaf never outlives its issuer. */
 pq_certificate pq_certificate_new_ca(pq_arena *arena, int64_t now, int64_t seconds);
 pq_certificate pq_certificate_new_leaf(pq_arena *arena, const pq_certificate *issuer,
                                        const pq_strs *names, int64_t now, int64_t seconds);
@@ -24,7 +32,7 @@ pq_certificate pq_certificate_new_leaf(pq_arena *arena, const pq_certificate *is
 /* Whether `name` is an IP address or could be a DNS name. */
 bool pq_certificate_name_is_valid(pq_str name);
 
-/* The certificates in `pem`, each with its key if `keys` holds that. Anything else is passed over.
+/* The certificates in `pem`, each with its key if `keys` holds that. Anything else is skipped.
  */
 pq_certificates pq_certificates_read(pq_arena *arena, pq_str pem, pq_str keys);
 

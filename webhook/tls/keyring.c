@@ -8,7 +8,7 @@ static bool has_lived(const pq_certificate *ca, int sixths, int64_t now)
 
 static bool can_sign(const pq_certificate *ca, int64_t now)
 {
-    return ca->key && now < ca->ends;
+    return ca->key && pq_certificate_is_valid(ca, now);
 }
 
 const pq_certificate *pq_keyring_signer(const pq_certificates *cas, int64_t now)
@@ -33,7 +33,7 @@ static bool needs_successor(const pq_certificates *cas, int64_t now)
     return true;
 }
 
-static bool is_done_with(const pq_certificates *cas, const pq_certificate *ca, int64_t now)
+static bool is_obsolete(const pq_certificates *cas, const pq_certificate *ca, int64_t now)
 {
     const pq_certificate *signer = pq_keyring_signer(cas, now);
 
@@ -44,7 +44,7 @@ static bool is_done_with(const pq_certificates *cas, const pq_certificate *ca, i
 bool pq_keyring_needs_rotation(const pq_certificates *cas, int64_t now)
 {
     for (size_t i = 0; i < cas->count; i++)
-        if (is_done_with(cas, &cas->items[i], now))
+        if (is_obsolete(cas, &cas->items[i], now))
             return true;
     return needs_successor(cas, now);
 }
@@ -66,7 +66,7 @@ pq_keyring pq_keyring_rotate(pq_arena *arena, pq_keyring ring, int64_t now, int6
         return ring;
     for (size_t i = 0; i < cas.count; i++) {
         const pq_certificate *ca = &cas.items[i];
-        if (!is_done_with(&cas, ca, now) && (ca->key || ++keyless <= PQ_KEYLESS_LIMIT))
+        if (!is_obsolete(&cas, ca, now) && (ca->key || ++keyless <= PQ_KEYLESS_LIMIT))
             keep(&bundle, &keys, ca);
     }
     if (needs_successor(&cas, now)) {

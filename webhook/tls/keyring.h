@@ -1,8 +1,9 @@
-/* The CAs that replicas share, and when one follows another. It does no I/O and reads no clock, so
- * replicas that hold the same ring come to the same choices.
+/* The CAs that replicas share, and their rotation. It does no I/O and reads no clock, so
+ * replicas that hold the same ring make the same choices.
  *
  * A CA gets a successor at two thirds of its life, hands over signing at five sixths, and leaves
- * the ring when it expires. */
+ * the ring when it expires. One that is not valid yet, because a fast clock made it, stays in the
+ * ring but cannot sign, so it gets a successor at once. */
 #pragma once
 
 #include "tls/certificate.h"
@@ -16,8 +17,8 @@ typedef struct {
     pq_str bundle, keys;
 } pq_keyring;
 
-/* What the ring should be now; that has a signer unless OpenSSL fails. A ring that needs no change
- * is returned as it is. A new CA lasts `lifetime` seconds. */
+/* The ring as it should be now, which has a signer unless OpenSSL fails. A ring that needs no
+ * change is returned as it is. A new CA lasts `lifetime` seconds. */
 pq_keyring pq_keyring_rotate(pq_arena *arena, pq_keyring ring, int64_t now, int64_t lifetime);
 
 /* The CA that should sign now, or NULL if none can. */

@@ -1,5 +1,8 @@
 #include "tls/stored.h"
 
+#include "doc/build.h"
+#include "doc/json.h"
+
 #define TIMEOUT_MS 4000
 #define BUNDLE_KEY "ca.crt"
 #define KEYS_KEY "ca.key"
@@ -11,14 +14,19 @@ pq_stored pq_stored_read(pq_client *client, const pq_collection *where, pq_arena
     pq_call_options options = {.path = pq_object_path(arena, where), .timeout_ms = TIMEOUT_MS};
     pq_reply reply = pq_client_fetch(client, options, arena);
 
-    return (pq_stored){client, arena, where, reply.error.len ? NULL : reply.document,
-                       reply.status == 404 ? PQ_STR("") : reply.error};
+    return (pq_stored){client,
+                       arena,
+                       where,
+                       .object = reply.error.len ? NULL : reply.document,
+                       .server_time = reply.date,
+                       .is_forbidden = reply.status == 403,
+                       .error = reply.status == 404 ? PQ_STR("") : reply.error};
 }
 
-static pq_str decoded(pq_arena *arena, const pq_value *encoded)
+static pq_str decoded(pq_arena *arena, const pq_value *text)
 {
     pq_str bytes;
-    return pq_base64_decode(arena, pq_text(encoded), &bytes) ? bytes : PQ_STR("");
+    return pq_base64_decode(arena, pq_text(text), &bytes) ? bytes : PQ_STR("");
 }
 
 pq_keyring pq_secret_keyring(const pq_stored *secret)
@@ -63,25 +71,29 @@ bool pq_configuration_has_bundle(const pq_stored *configuration, pq_str bundle)
     return true;
 }
 
-/* Opens a patch that holds only for the version that was read. */
-static pq_buf begin_body(const pq_stored *stored)
+/* The metadata of a patch that applies only to the version that was read. */
+static const pq_value *precondition(const pq_stored *stored)
+{
+    return PQ_MAP_OF(stored->arena,
+                     {"resourceVersion", pq_dig(stored->object, "metadata.resourceVersion")});
+}
+
+static const pq_value *encoded(pq_arena *arena, pq_str bytes)
+{
+    return pq_string(arena, pq_base64_encode(arena, bytes));
+}
+
+static pq_reply patch(pq_stored *stored, const char *content_type, const pq_value *document)
 {
     pq_buf body = {.arena = stored->arena};
 
-    pq_buf_add_text(&body, "{\"metadata\":{\"resourceVersion\":");
-    pq_buf_add_json(&body, pq_text(pq_dig(stored->object, "metadata.resourceVersion")));
-    pq_buf_add_text(&body, "},");
-    return body;
-}
-
-static pq_reply patch(pq_stored *stored, const char *content_type, pq_buf *body)
-{
+    pq_json_write(&body, document);
     pq_call_options options = {
         .method = "PATCH",
         .content_type = content_type,
         .path = pq_str_format(stored->arena, "%s?fieldManager=pratique",
                               pq_object_path(stored->arena, stored->where).ptr),
-        .body = pq_buf_text(body),
+        .body = pq_buf_text(&body),
         .timeout_ms = TIMEOUT_MS,
     };
     pq_reply reply = pq_client_fetch(stored->client, options, stored->arena);
@@ -93,12 +105,13 @@ static pq_reply patch(pq_stored *stored, const char *content_type, pq_buf *body)
 /* RBAC can limit an apply to one name, but not a POST. */
 bool pq_secret_create(pq_stored *secret)
 {
-    pq_buf body = {.arena = secret->arena};
+    pq_arena *arena = secret->arena;
+    const pq_value *metadata = PQ_MAP_OF(arena, {"name", pq_string(arena, secret->where->name)});
+    pq_reply reply =
+        patch(secret, APPLY,
+              PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "v1")},
+                        {"kind", pq_cstring(arena, "Secret")}, {"metadata", metadata}));
 
-    pq_buf_add_text(&body, "{\"apiVersion\":\"v1\",\"kind\":\"Secret\",\"metadata\":{\"name\":");
-    pq_buf_add_json(&body, secret->where->name);
-    pq_buf_add_text(&body, "}}");
-    pq_reply reply = patch(secret, APPLY, &body);
     if (!reply.error.len)
         secret->object = reply.document;
     return !reply.error.len;
@@ -107,13 +120,12 @@ bool pq_secret_create(pq_stored *secret)
 bool pq_secret_write(pq_stored *secret, pq_keyring ring)
 {
     pq_arena *arena = secret->arena;
-    pq_buf body = begin_body(secret);
+    const pq_value *data = PQ_MAP_OF(arena, {BUNDLE_KEY, encoded(arena, ring.bundle)},
+                                     {KEYS_KEY, encoded(arena, ring.keys)});
+    pq_reply reply =
+        patch(secret, MERGE, PQ_MAP_OF(arena, {"metadata", precondition(secret)}, {"data", data}));
 
-    pq_buf_format(&body, "\"data\":{\"" BUNDLE_KEY "\":\"%s\",\"" KEYS_KEY "\":\"%s\"}}",
-                  pq_base64_encode(arena, ring.bundle).ptr, pq_base64_encode(arena, ring.keys).ptr);
-    pq_reply reply = patch(secret, MERGE, &body);
-
-    /* A refusal may quote what it refuses, so only its status is told. */
+    /* The API server's error may quote the key, so only its status is kept. */
     if (reply.error.len && reply.status)
         secret->error = pq_str_format(arena, "HTTP %ld on trying to patch it", reply.status);
     return !reply.error.len;
@@ -122,16 +134,15 @@ bool pq_secret_write(pq_stored *secret, pq_keyring ring)
 /* Entries are merged by name. Naming them all keeps their order. */
 bool pq_configuration_write(pq_stored *configuration, pq_str bundle)
 {
-    pq_buf body = begin_body(configuration);
-    pq_str encoded = pq_base64_encode(configuration->arena, bundle);
+    pq_arena *arena = configuration->arena;
+    const pq_value *client = PQ_MAP_OF(arena, {"caBundle", encoded(arena, bundle)});
+    pq_values entries = {0};
 
-    pq_buf_add_text(&body, "\"webhooks\":[");
-    for (size_t i = 0; i < entry_count(configuration); i++) {
-        pq_buf_format(&body, "%s{\"clientConfig\":{\"caBundle\":\"%s\"},\"name\":", i ? "," : "",
-                      encoded.ptr);
-        pq_buf_add_json(&body, pq_text(entry_field(configuration, i, "name")));
-        pq_buf_add_byte(&body, '}');
-    }
-    pq_buf_add_text(&body, "]}");
-    return !patch(configuration, MERGE, &body).error.len;
+    for (size_t i = 0; i < entry_count(configuration); i++)
+        PQ_PUSH(arena, entries,
+                PQ_MAP_OF(arena, {"name", entry_field(configuration, i, "name")},
+                          {"clientConfig", client}));
+    const pq_value *body = PQ_MAP_OF(arena, {"metadata", precondition(configuration)},
+                                     {"webhooks", pq_list_of(arena, entries.items, entries.count)});
+    return !patch(configuration, MERGE, body).error.len;
 }

@@ -1,5 +1,5 @@
-/* The two objects that hold a keyring in the cluster: the Secret, and the webhook configuration
- * with its copies of the bundle. Calls wait for their answer, and results live in the arena. */
+/* The objects that hold a keyring in the cluster: the Secret, and the webhook configurations
+ * with their copies of the bundle. Calls wait for their answer, and results live in the arena. */
 #pragma once
 
 #include "kube/api.h"
@@ -10,6 +10,8 @@ typedef struct {
     pq_arena *arena;
     const pq_collection *where;
     const pq_value *object; /* NULL if it does not exist or could not be read */
+    int64_t server_time;    /* the API server's clock when it was read, as Unix time; or 0 */
+    bool is_forbidden;      /* we may not read it */
     pq_str error;           /* of the last call; it never quotes a Secret */
     bool lost_race;         /* the error is only that somebody else wrote first */
 } pq_stored;
@@ -23,7 +25,8 @@ pq_keyring pq_secret_keyring(const pq_stored *secret);
 pq_str pq_configuration_bundle(const pq_stored *configuration);
 bool pq_configuration_has_bundle(const pq_stored *configuration, pq_str bundle); /* in each entry */
 
-/* Makes a missing Secret, empty. If another replica was quicker, `object` is what that one left. */
+/* Makes a missing Secret, empty. If another replica was quicker, `object` is the one that it made.
+ */
 bool pq_secret_create(pq_stored *secret);
 
 /* These two fail if the object has changed since it was read. */

@@ -69,8 +69,10 @@ static void hand_over(pq_http *http, int fd, bool is_plain, bool at_limit)
 {
     arrival *new = pq_alloc(sizeof(*new));
 
-    *new = (arrival){
-        .worker = choose_worker(http, at_limit), .fd = fd, .is_plain = is_plain, .at_limit = at_limit};
+    *new = (arrival){.worker = choose_worker(http, at_limit),
+                     .fd = fd,
+                     .is_plain = is_plain,
+                     .at_limit = at_limit};
     if (fd >= 0)
         atomic_fetch_add(&new->worker->load, 1);
     pq_worker_post(new->worker, on_arrival, new);
@@ -97,7 +99,8 @@ static bool accept_one(acceptor *self, int listener)
     if (fd < 0) {
         if (errno != EMFILE && errno != ENFILE && errno != ENOBUFS && errno != ENOMEM)
             return false;
-        report_refusal(self, PQ_REFUSED_DESCRIPTORS, "out of file descriptors; closing idle connections");
+        report_refusal(self, PQ_REFUSED_DESCRIPTORS,
+                       "out of file descriptors; closing idle connections");
         hand_over(http, -1, false, true);
         /* The listener stays readable, so trying again at once would spin. */
         pq_sleep_ms(PAUSE_MS);
@@ -106,7 +109,8 @@ static bool accept_one(acceptor *self, int listener)
 
     bool at_limit = total_load(http) >= http->options.connection_limit;
     if (at_limit)
-        report_refusal(self, PQ_REFUSED_CONNECTIONS, "at the connection limit; closing idle connections");
+        report_refusal(self, PQ_REFUSED_CONNECTIONS,
+                       "at the connection limit; closing idle connections");
     setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_LIMIT}, sizeof(int));
     setsockopt(fd, SOL_SOCKET, SO_TIMESTAMPNS, &(int){1}, sizeof(int));

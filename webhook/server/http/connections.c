@@ -96,10 +96,8 @@ void pq_connection_open(pq_worker *worker, int fd, bool is_plain)
     h2o_socket_t *socket =
         h2o_evloop_socket_create(worker->context.loop, fd, H2O_SOCKET_FLAG_IS_ACCEPTED_CONNECTION);
 
-    *connection = (pq_connection){.worker = worker,
-                                  .socket = socket,
-                                  .active_at = pq_clock_ms(),
-                                  .writing_since = PQ_NEVER};
+    *connection = (pq_connection){
+        .worker = worker, .socket = socket, .active_at = pq_clock_ms(), .writing_since = PQ_NEVER};
     h2o_linklist_insert(&worker->connections, &connection->link);
     atomic_fetch_add(&metrics_of(worker)->connections, 1);
     socket->on_close.cb = on_close;
@@ -127,8 +125,8 @@ bool pq_connections_make_room(pq_worker *worker)
     }
     /* A few new connections that have sent no review are the API server opening more. Many, or old
      * ones, are a flood, and are closed first. */
-    bool is_flood =
-        unproven && (unproven_count * 4 > proven_count || pq_clock_ms() - unproven->active_at > NEWCOMER_MS);
+    bool is_flood = unproven && (unproven_count * 4 > proven_count ||
+                                 pq_clock_ms() - unproven->active_at > NEWCOMER_MS);
     pq_connection *chosen = is_flood ? unproven : proven;
     if (!chosen)
         return false;

@@ -1,6 +1,7 @@
 /* Reads the sockets in h2o's place. h2o would read and buffer all that has arrived, so memory could
- * only be weighed after it was spent. Here a buffer grows only once its memory is granted, and until
- * then the bytes stay with the client. h2o still parses what is read, and does all the writing. */
+ * only be weighed after it was spent. Here a buffer grows only once its memory is granted, and
+ * until then the bytes stay with the client. h2o still parses what is read, and does all the
+ * writing. */
 #include "server/http/worker.h"
 
 #include "base/clock.h"

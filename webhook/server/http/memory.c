@@ -67,7 +67,8 @@ void pq_upload_release(pq_connection *connection, size_t capacity)
         return;
     pthread_mutex_lock(&http->uploads_lock);
     *upload_total(http) -= upload->granted - kept;
-    upload->wanted = upload->granted = kept;
+    upload->wanted = kept;
+    upload->granted = kept;
     h2o_linklist_unlink(&upload->link);
     if (kept)
         h2o_linklist_insert(&http->uploads, &upload->link);
