@@ -12,7 +12,7 @@ from http.client import HTTPResponse, HTTPSConnection
 from pathlib import Path
 
 from cluster import resource, rule
-from harness import PATIENCE, Server, exchange, pod, review, unique
+from harness import PATIENCE, ROOT, Server, exchange, pod, review, run, unique
 
 MIB = 1 << 20
 
@@ -81,6 +81,16 @@ def mount(folder: Path, files: dict[str, str]) -> None:
             (folder / name).symlink_to(f"..data/{name}")
     if old:
         shutil.rmtree(old)
+
+
+def wrong_clock(folder: Path, seconds: int) -> dict[str, str]:
+    """The environment of a process whose clock is that far ahead. A later call moves the clock of a running one."""
+    library, offset = folder / "wrong_clock.so", folder / "offset"
+    if not library.exists():
+        run("cc", "-shared", "-fPIC", "-o", library, ROOT / "tests" / "support" / "wrong_clock.c", check=True)
+    (folder / "next").write_text(str(seconds))
+    os.replace(folder / "next", offset)
+    return {"LD_PRELOAD": str(library), "CLOCK_OFFSET_FILE": str(offset)}
 
 
 def trusting_context(protocols: Sequence[str] = ("http/1.1",)) -> ssl.SSLContext:

@@ -8,7 +8,8 @@ import time
 
 import pytest
 from cluster import RBAC, resource, rule
-from harness import ASAN_BINARY, PATIENCE, TSAN_BINARY, free_port, pod, pratique, serve, unique, wait_for
+from harness import ASAN_BINARY, BINARY, PATIENCE, TSAN_BINARY, free_port, pod, pratique, serve, unique, wait_for, write_yaml
+from serving import logged, wrong_clock
 
 END = "-----END CERTIFICATE-----"
 
@@ -49,10 +50,10 @@ class Site:
         self.environment = cluster.pod_environment(self.namespace, "pratique")
 
     @contextlib.contextmanager
-    def replica(self, index, *flags, binary=ASAN_BINARY, **options):
+    def replica(self, index, *flags, binary=ASAN_BINARY, env=None, **options):
         flags += ("--ca-secret", f"{self.namespace}/{self.name}", "--webhook-configuration", self.name)
         flags += ("--tls-name", "localhost", "--tls-name", "127.0.0.1")
-        options |= {"certificate": False, "port": self.ports[index], "env": self.environment}
+        options |= {"certificate": False, "port": self.ports[index], "env": self.environment | (env or {})}
         with serve(*flags, binary=binary, **options) as server:
             yield server
             keys = self.data().get("ca.key", "")
@@ -185,6 +186,47 @@ def test_leaves_are_renewed_and_the_ca_is_changed(site):
 
         wait_for(all_has_changed)
         assert site.works()
+
+
+def test_a_ca_made_under_a_fast_clock_is_valid_now(site, tmp_path):
+    with site.replica(0, binary=BINARY, env=wrong_clock(tmp_path, 2 * 86400)) as fast:
+        wait_for(lambda: site.bundle())
+        assert site.leaf(0) and wait_for(lambda: logged(fast, "this node's clock is wrong"))
+        with site.replica(1):
+            wait_for(site.works)
+    assert site.bundle().count(END) == 1
+
+
+@pytest.mark.parametrize("years", [-11, 11])
+def test_a_clock_that_jumps_changes_no_ca_and_spoils_no_renewal(site, tmp_path, years):
+    with site.replica(0, "--leaf-lifetime", "6s", binary=BINARY, env=wrong_clock(tmp_path, 0)):
+        first, stored = wait_for(lambda: site.leaf(0)), site.data()
+        wrong_clock(tmp_path, years * 365 * 86400)
+        wait_for(lambda: site.leaf(0)["serialNumber"] != first["serialNumber"], "a valid new certificate")
+        assert site.data() == stored
+
+
+def test_the_mutating_configuration_gets_the_bundle_once_fixes_are_on(site, tmp_path):
+    def settings(fix):
+        spec = {"policies": {"gardener-agent-version": {"fix": fix}}}
+        return write_yaml(tmp_path / "settings.yaml", {"apiVersion": "pratique/v1", "kind": "Settings", "spec": spec})
+
+    def bundle():
+        return decoded(site.cluster.get(mutating)["webhooks"][0]["clientConfig"].get("caBundle"))
+
+    entries = [site.entries[0] | {"failurePolicy": "Ignore"}]
+    mutating = site.configuration | {"kind": "MutatingWebhookConfiguration", "webhooks": entries}
+    with site.replica(0, "--policies", "@builtin", "--policies", settings(False)) as server:
+        wait_for(lambda: site.leaf(0))
+        assert "mutating" not in server.log
+        role = site.cluster.get(resource(f"{RBAC}/v1", "ClusterRole", site.name))
+        role["rules"][0]["resources"].append("mutatingwebhookconfigurations")
+        site.cluster.patch(role, {"rules": role["rules"]})
+        with site.cluster.holding(mutating):
+            settings(True)
+            wait_for(lambda: bundle() == site.bundle(), "the caBundle to be written", 30)
+            site.cluster.patch(mutating, {"webhooks": entries})
+            wait_for(lambda: bundle() == site.bundle(), "the caBundle to be back", 30)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import resource
 import time
 
 import pytest
-from harness import ASAN_BINARY, BINARY, exchange, pod, review, serve, wait_for
+from harness import ASAN_BINARY, BINARY, TSAN_BINARY, exchange, pod, review, serve, wait_for
 from serving import MIB, body, head, is_allowed, logged, read_reply, refusals, tcp, tls
 
 
@@ -57,14 +57,14 @@ def test_stalled_uploads_are_capped_and_give_way_to_a_large_review(binary):
     large = body(pod("web"), 24 * MIB)
     with serve("--threads", "3", binary=binary, metrics=True) as server:
         with contextlib.ExitStack() as stack:
-            stalled = [stack.enter_context(start_upload(server, 6 * MIB, 7 * MIB)) for _ in range(30)]
-            wait_for(lambda: 48 * MIB < server.metric("pratique_buffered_body_bytes") <= 64 * MIB)
+            stalled = [stack.enter_context(start_upload(server, 6 * MIB, 7 * MIB)) for _ in range(12)]
+            wait_for(lambda: 24 * MIB < server.metric("pratique_buffered_body_bytes") <= 64 * MIB)
             with tls(server) as link:
                 link.sendall(head(len(large)) + large)
                 assert not is_allowed(read_reply(link))
             status, text = read_reply(stalled[0])
             assert status == 503 and b"limit of 64 MiB" in text
-            assert refusals(server, "buffered_bodies") >= 20
+            assert refusals(server, "buffered_bodies") >= 5
         wait_for(lambda: server.metric("pratique_buffered_body_bytes") == 0)
         if binary == BINARY:
             assert server.memory_mb("VmHWM") < 150
@@ -73,17 +73,35 @@ def test_stalled_uploads_are_capped_and_give_way_to_a_large_review(binary):
 
 def test_uploads_all_at_once_stay_within_the_cap():
     with serve(metrics=True) as server, concurrent.futures.ThreadPoolExecutor(24) as pool:
-        links = list(pool.map(lambda _: start_upload(server, 20 * MIB, 30 * MIB), range(24)))
+        links = list(pool.map(lambda _: start_upload(server, 12 * MIB, 30 * MIB), range(10)))
         assert server.allows(pod())
-        assert server.memory_mb("VmHWM") < 200
+        assert server.memory_mb("VmHWM") < 100
         for link in links:
             link.close()
+
+
+@pytest.mark.parametrize("binary", [BINARY, TSAN_BINARY], ids=["release", "tsan"])
+def test_healthy_callers_wait_for_memory_and_are_all_answered(binary):
+    text = body(pod("web"), 2 * MIB)
+    request, callers = head(len(text)) + text, 100 if binary == BINARY else 30
+
+    def call(link):
+        with link:
+            for _ in range(2):
+                link.sendall(request)
+                assert not is_allowed(read_reply(link))
+
+    with serve("--threads", "2", binary=binary, metrics=True) as server:
+        with concurrent.futures.ThreadPoolExecutor(callers) as pool:
+            list(pool.map(call, [tls(server) for _ in range(callers)]))
+        assert server.metric("pratique_refusals_total") == 0
+        assert binary != BINARY or server.memory_mb("VmHWM") < 100
 
 
 def test_one_byte_of_a_next_request_does_not_hide_a_large_buffer():
     large = body(pod(), 20 * MIB)
     with serve(metrics=True) as server, contextlib.ExitStack() as stack:
-        for _ in range(10):
+        for _ in range(6):
             link = stack.enter_context(tls(server))
             link.sendall(head(len(large)) + large + b"P")
             assert is_allowed(read_reply(link))

@@ -2,13 +2,15 @@
 
 import contextlib
 import os
+import shutil
+import signal
 import ssl
 import time
 
 import pytest
 import yaml
-from harness import TSAN_BINARY, exchange, make_certificate, pod, serve, wait_for, write_yaml
-from serving import admits, ban, ban_by_fact, banned, body, logged, mount, tcp, tls, traffic, trusting_context
+from harness import TSAN_BINARY, exchange, make_certificate, pod, run, serve, wait_for, write_yaml
+from serving import admits, ban, ban_by_fact, banned, body, logged, mount, tcp, tls, traffic, trusting_context, wrong_clock
 
 STEADY = {"bad": False, "good": True}
 
@@ -99,6 +101,51 @@ def test_a_slow_rewrite_drops_no_policy(tmp_path):
         wait_for(lambda: not admits(server, "new"))
 
 
+@pytest.mark.parametrize("absence", [0, 1.5])
+def test_a_folder_that_is_made_again_drops_no_policy(tmp_path, absence):
+    folder = write_yaml(tmp_path / "policies" / "ban.yaml", ban("bad")).parent
+    with watching("--policies", "@builtin", "--policies", folder) as server, traffic(server, STEADY):
+        shutil.rmtree(folder)
+        time.sleep(absence)
+        folder.mkdir()
+        time.sleep(1.2)
+        (folder / "ban.yaml").touch()
+        time.sleep(1.2)
+        write_yaml(folder / "ban.yaml", ban("bad", "new"))
+        wait_for(lambda: not admits(server, "new"))
+
+
+def test_settings_apply_while_a_policy_file_is_broken(tmp_path):
+    def set_action(action):
+        spec = {"policies": {"ban": {"action": action}}}
+        write_yaml(tmp_path / "settings.yaml", {"apiVersion": "pratique/v1", "kind": "Settings", "spec": spec})
+
+    def failures():
+        return server.metric("pratique_reloads_total", source="policies", result="failure")
+
+    path = write_yaml(tmp_path / "ban.yaml", ban("bad"))
+    set_action("deny")
+    with watching("--policies", tmp_path) as server:
+        path.write_text(path.read_text() + "oops: [\n")
+        wait_for(lambda: failures() == 1)
+        assert not admits(server, "bad")
+        set_action("warn")
+        wait_for(lambda: admits(server, "bad"))
+        assert not is_sound(server, "policies")
+        set_action("dney")
+        wait_for(lambda: failures() == 3)
+        assert admits(server, "bad")
+
+
+def test_sighup_reads_the_files_and_ends_nothing(tmp_path):
+    path = write_yaml(tmp_path / "ban.yaml", ban("bad"))
+    with watching("--policies", path) as server, traffic(server, STEADY):
+        write_yaml(path, ban("bad", "new"))
+        server.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: logged(server, "reading the files again") and not admits(server, "new"))
+        assert server.ready()
+
+
 def test_fact_files_are_reloaded_and_a_broken_one_blocks_no_policy_edit(tmp_path):
     policies = write_yaml(tmp_path / "policies.yaml", ban_by_fact())
     facts = write_yaml(tmp_path / "facts.yaml", banned("bad"))
@@ -146,6 +193,21 @@ def test_a_certificate_waits_for_its_key(tmp_path):
         server.certificate.key.write_bytes(new.key.read_bytes())
         wait_for(lambda: served_certificate(server) == der(new))
         assert new.key.read_text().splitlines()[1] not in server.log
+
+
+@pytest.mark.parametrize(("days", "problem"), [(-30, "has expired"), (3, "is not valid before")])
+def test_a_pair_that_is_not_valid_now_waits_for_its_time(tmp_path, days, problem):
+    new = make_certificate(tmp_path)
+    dated = ["openssl", "req", "-x509", "-config", "/dev/null", "-subj", "/CN=a", "-days", 7, "-key", new.key]
+    run(*dated, "-out", new.cert, env=wrong_clock(tmp_path, days * 86400), check=True)
+    with serve(env=wrong_clock(tmp_path, 0), metrics=True) as server:
+        old = der(server.certificate)
+        shutil.copy(new.cert, server.certificate.cert)
+        shutil.copy(new.key, server.certificate.key)
+        wait_for(lambda: any(problem in line["problem"] for line in logged(server, "reload failed")))
+        assert served_certificate(server) == old and not is_sound(server, "certificate")
+        wrong_clock(tmp_path, (days + 1) * 86400)
+        wait_for(lambda: served_certificate(server) == der(new) and is_sound(server, "certificate"))
 
 
 def test_a_new_client_ca_holds_for_open_connections_too(tmp_path):
