@@ -76,7 +76,7 @@ static void write_latency(page *to, const pq_metrics *metrics)
 {
     double total = 0;
 
-    family(to, "pratique_review_duration_seconds", "histogram", "Time to answer a review.");
+    family(to, "pratique_review_duration_seconds", "histogram", "Time to answer a review, waiting included.");
     to->name = "pratique_review_duration_seconds_bucket";
     for (size_t i = 0; i <= PQ_LATENCY_BUCKETS; i++) {
         pq_str bound = PQ_STR("+Inf");
@@ -93,7 +93,8 @@ static void write_latency(page *to, const pq_metrics *metrics)
 
 static void write_traffic(page *to, const pq_metrics *metrics)
 {
-    static const char *const results[PQ_RESULTS] = {"allowed", "warned", "denied"};
+    static const char *const results[PQ_RESULTS] = {"allowed", "warned", "denied", "excepted"};
+    static const char *const mutations[] = {"unchanged", "patched"};
     static const char *const answers[PQ_LOOKUP_RESULTS] = {"cached", "answered", "failed"};
     static const char *const reasons[PQ_REFUSALS] = {[PQ_REFUSED_INVALID] = "invalid_review",
                                                      [PQ_REFUSED_CLIENT] = "client_certificate",
@@ -103,10 +104,15 @@ static void write_traffic(page *to, const pq_metrics *metrics)
                                                      [PQ_REFUSED_BUFFERED] = "buffered_bodies",
                                                      [PQ_REFUSED_CONNECTIONS] = "connections",
                                                      [PQ_REFUSED_DESCRIPTORS] = "descriptors",
-                                                     [PQ_REFUSED_STALLED] = "stalled"};
+                                                     [PQ_REFUSED_STALLED] = "stalled",
+[PQ_REFUSED_ABANDONED] = "abandoned"};
 
     family(to, "pratique_reviews_total", "counter", "Reviews answered.");
     counters(to, "result", results, metrics->reviews, PQ_RESULTS);
+    family(to, "pratique_dry_run_reviews_total", "counter", "Those of them that were dry runs.");
+    counters(to, "result", results, metrics->dry_runs, PQ_RESULTS);
+    family(to, "pratique_mutations_total", "counter", "Calls of /mutate answered.");
+    counters(to, "result", mutations, metrics->mutations, PQ_COUNT(mutations));
     write_latency(to, metrics);
     family(to, "pratique_refusals_total", "counter", "Requests and connections turned away.");
     counters(to, "reason", reasons, metrics->refusals, PQ_REFUSALS);
@@ -119,8 +125,20 @@ static void write_traffic(page *to, const pq_metrics *metrics)
            (double)atomic_load(&metrics->buffered_bytes));
 }
 
+static void write_event(page *to, pq_metrics *metrics, const pq_policy_set *set,
+                        pq_policy_event event)
+{
+    for (size_t i = 0; i < set->policies.count; i++) {
+        pq_str name = set->policies.items[i].name;
+        sample(to, (label){"policy", name}, no_label,
+               value_of(&pq_metrics_policy(metrics, name)->events[event]));
+    }
+}
+
 static void write_policies(page *to, pq_metrics *metrics, const pq_policy_set *set)
 {
+    static const char *const decisions[PQ_EVENT_ERROR] = {"deny",      "warn",     "audit",
+                                                          "tolerated", "excepted", "fixed"};
     size_t unbound = 0;
 
     family(to, "pratique_decisions_total", "counter",
@@ -128,18 +146,17 @@ static void write_policies(page *to, pq_metrics *metrics, const pq_policy_set *s
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
         const pq_policy_counts *counts = pq_metrics_policy(metrics, policy->name);
-        for (pq_action action = PQ_DENY; action > PQ_DISABLED; action--)
-            sample(to, (label){"policy", policy->name}, word("action", pq_action_name(action)),
-                   value_of(&counts->actions[action]));
+        for (size_t event = 0; event < PQ_COUNT(decisions); event++)
+            sample(to, (label){"policy", policy->name}, word("action", decisions[event]),
+                   value_of(&counts->events[event]));
         unbound += pq_policy_is_unbound(policy);
     }
     family(to, "pratique_evaluation_errors_total", "counter",
            "Reviews in which a rule could not be evaluated or needed an unknown fact.");
-    for (size_t i = 0; i < set->policies.count; i++) {
-        pq_str name = set->policies.items[i].name;
-        sample(to, (label){"policy", name}, no_label,
-               value_of(&pq_metrics_policy(metrics, name)->errors));
-    }
+    write_event(to, metrics, set, PQ_EVENT_ERROR);
+    family(to, "pratique_would_deny_total", "counter",
+           "Writes that a policy would have denied, were it not set to warn or audit.");
+    write_event(to, metrics, set, PQ_EVENT_WOULD_DENY);
     single(to, "pratique_policies_loaded", "gauge", "Policies in use.",
            (double)set->policies.count);
     single(to, "pratique_policies_unbound", "gauge",

@@ -29,7 +29,7 @@ static pq_result result_of(const pq_verdict *verdict)
         if (verdict->findings.items[i].action == PQ_WARN)
             return PQ_RESULT_WARNED;
     }
-    return PQ_RESULT_ALLOWED;
+    return verdict->excepted.count ? PQ_RESULT_EXCEPTED : PQ_RESULT_ALLOWED;
 }
 
 /* The counts in `slot`. An empty slot is taken for `name`, unless another thread is quicker. */
@@ -61,33 +61,61 @@ pq_policy_counts *pq_metrics_policy(pq_metrics *metrics, pq_str name)
     return claim(&metrics->policies[PQ_COUNTED_POLICY_LIMIT], PQ_STR(""));
 }
 
-/* Counts the findings from `first` on that share its policy, and returns the index after them. */
-static size_t count_policy(pq_metrics *metrics, const pq_verdict *verdict, size_t first)
-{
-    const pq_policy *policy = verdict->findings.items[first].policy;
-    bool acted[PQ_DENY + 1] = {false}, erred = false;
-    size_t end = first;
+typedef unsigned event_set; /* a bit for each pq_policy_event */
 
-    for (; end < verdict->findings.count && verdict->findings.items[end].policy == policy; end++) {
-        acted[verdict->findings.items[end].action] = true;
-        erred |= verdict->findings.items[end].is_error;
-    }
-    if (!policy) {
-        if (acted[PQ_DENY])
-            pq_metrics_refuse(metrics, PQ_REFUSED_REVIEW_LIMIT);
-        return end;
-    }
-    pq_policy_counts *counts = pq_metrics_policy(metrics, policy->name);
-    for (size_t action = 0; action < PQ_COUNT(acted); action++) {
-        if (acted[action])
-            pq_count_one(&counts->actions[action]);
-    }
-    if (erred)
-        pq_count_one(&counts->errors);
-    return end;
+static event_set events_of(const pq_finding *finding)
+{
+    static const pq_policy_event of_action[] = {
+        [PQ_AUDIT] = PQ_EVENT_AUDIT, [PQ_WARN] = PQ_EVENT_WARN, [PQ_DENY] = PQ_EVENT_DENY};
+    pq_policy_event decision =
+        finding->is_tolerated ? PQ_EVENT_TOLERATED : of_action[finding->action];
+
+    if (finding->exception)
+        return 1U << PQ_EVENT_EXCEPTED;
+    return 1U << decision | (unsigned)finding->is_error << PQ_EVENT_ERROR |
+           (unsigned)finding->would_deny << PQ_EVENT_WOULD_DENY;
 }
 
-void pq_metrics_review(pq_metrics *metrics, const pq_verdict *verdict, int64_t elapsed_ns)
+/* Counts each event at most once for each policy. The findings of one policy are adjacent. */
+static void count_events(pq_metrics *metrics, const pq_findings *findings, event_set added,
+                         event_set wanted)
+{
+    for (size_t i = 0; i < findings->count;) {
+        const pq_policy *policy = findings->items[i].policy;
+        event_set events = added;
+        for (; i < findings->count && findings->items[i].policy == policy; i++)
+            events |= events_of(&findings->items[i]) & wanted;
+
+        if (!policy && events & 1U << PQ_EVENT_DENY)
+            pq_metrics_refuse(metrics, PQ_REFUSED_REVIEW_LIMIT);
+        pq_policy_counts *counts = policy ? pq_metrics_policy(metrics, policy->name) : NULL;
+        for (pq_policy_event event = 0; counts && event < PQ_EVENTS; event++) {
+            if (events & 1U << event)
+                pq_count_one(&counts->events[event]);
+        }
+    }
+}
+
+void pq_metrics_review(pq_metrics *metrics, const pq_request *request, const pq_verdict *verdict)
+{
+    pq_result result = result_of(verdict);
+    /* GitOps tools rehearse each write as a dry run, which would count it twice. */
+    event_set wanted = request->is_dry_run ? ~(1U << PQ_EVENT_WOULD_DENY) : ~0U;
+
+    pq_count_one(&metrics->reviews[result]);
+    if (request->is_dry_run)
+        pq_count_one(&metrics->dry_runs[result]);
+    count_events(metrics, &verdict->findings, 0, wanted);
+    count_events(metrics, &verdict->excepted, 0, wanted);
+}
+
+void pq_metrics_mutation(pq_metrics *metrics, const pq_verdict *verdict)
+{
+    pq_count_one(&metrics->mutations[verdict->findings.count > 0]);
+    count_events(metrics, &verdict->findings, 1U << PQ_EVENT_FIXED, 0);
+}
+
+void pq_metrics_latency(pq_metrics *metrics, int64_t elapsed_ns)
 {
     size_t bucket = 0;
 
@@ -95,9 +123,6 @@ void pq_metrics_review(pq_metrics *metrics, const pq_verdict *verdict, int64_t e
         bucket++;
     pq_count_one(&metrics->latency[bucket]);
     atomic_fetch_add_explicit(&metrics->latency_ns, (uint64_t)elapsed_ns, memory_order_relaxed);
-    pq_count_one(&metrics->reviews[result_of(verdict)]);
-    for (size_t i = 0; i < verdict->findings.count;)
-        i = count_policy(metrics, verdict, i);
 }
 
 void pq_metrics_reload(pq_metrics *metrics, pq_input input, bool succeeded)

@@ -9,7 +9,7 @@
 
 typedef _Atomic uint64_t pq_counter;
 
-typedef enum { PQ_RESULT_ALLOWED, PQ_RESULT_WARNED, PQ_RESULT_DENIED, PQ_RESULTS } pq_result;
+typedef enum { PQ_RESULT_ALLOWED, PQ_RESULT_WARNED, PQ_RESULT_DENIED, PQ_RESULT_EXCEPTED, PQ_RESULTS } pq_result;
 
 typedef enum {
     PQ_REFUSED_INVALID,
@@ -21,6 +21,7 @@ typedef enum {
     PQ_REFUSED_CONNECTIONS,
     PQ_REFUSED_DESCRIPTORS,
     PQ_REFUSED_STALLED,
+    PQ_REFUSED_ABANDONED,
     PQ_REFUSALS,
 } pq_refusal;
 
@@ -46,8 +47,21 @@ typedef struct {
     _Atomic int64_t loaded_at; /* Unix time; 0 for an input that is not used */
 } pq_reload_counts;
 
+/* What can be true of one policy in one review. Those before PQ_EVENT_ERROR are its decisions. */
+typedef enum {
+    PQ_EVENT_DENY,
+    PQ_EVENT_WARN,
+    PQ_EVENT_AUDIT,
+    PQ_EVENT_TOLERATED,
+    PQ_EVENT_EXCEPTED,
+    PQ_EVENT_FIXED,
+    PQ_EVENT_ERROR,
+    PQ_EVENT_WOULD_DENY,
+    PQ_EVENTS,
+} pq_policy_event;
+
 typedef struct {
-    pq_counter actions[PQ_DENY + 1], errors;
+    pq_counter events[PQ_EVENTS];
     size_t name_length;
     char name[];
 } pq_policy_counts;
@@ -55,6 +69,7 @@ typedef struct {
 /* All zeroes is the start. */
 typedef struct {
     pq_counter reviews[PQ_RESULTS], refusals[PQ_REFUSALS], lookups[PQ_LOOKUP_RESULTS];
+    pq_counter dry_runs[PQ_RESULTS], mutations[2]; /* mutations: unchanged, then patched */
     pq_counter latency[PQ_LATENCY_BUCKETS + 1], latency_ns; /* each bucket alone, not cumulative */
     pq_reload_counts reloads[PQ_INPUTS];
     atomic_size_t connections, buffered_bytes;
@@ -75,7 +90,9 @@ static inline void pq_metrics_refuse(pq_metrics *metrics, pq_refusal reason)
     pq_count_one(&metrics->refusals[reason]);
 }
 
-void pq_metrics_review(pq_metrics *metrics, const pq_verdict *verdict, int64_t elapsed_ns);
+void pq_metrics_latency(pq_metrics *metrics, int64_t elapsed_ns);
+void pq_metrics_review(pq_metrics *metrics, const pq_request *request, const pq_verdict *verdict);
+void pq_metrics_mutation(pq_metrics *metrics, const pq_verdict *verdict);
 void pq_metrics_reload(pq_metrics *metrics, pq_input input, bool succeeded);
 
 /* Counts go by name, so they carry on across reloads. */

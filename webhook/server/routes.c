@@ -42,18 +42,19 @@ static void write_page(void *argument)
 
 static void answer_metrics(pq_worker_state *worker, pq_http_request *request)
 {
-    scrape each = {worker->state, pq_state_acquire(worker->state), {.arena = worker->writing}};
+    scrape each = {worker->state, pq_state_acquire(worker->state), {.arena = worker->page}};
 
-    if (pq_arena_guard(worker->writing, write_page, &each))
+    if (pq_arena_guard(worker->page, write_page, &each) && pq_http_reserve_reply(request, each.page.len))
         pq_http_reply(request, 200, PQ_EXPOSITION_TYPE, (pq_str){each.page.ptr, each.page.len});
     else
-        reply_text(request, 503, "out of memory");
-    pq_arena_reset(worker->writing);
+        reply_text(request, 503, "out of memory, or unread replies are at their limit");
+    pq_arena_reset(worker->page);
     pq_snapshot_release(each.snapshot);
 }
 
 static const route routes[] = {
     {"/validate", .is_post = true, .over_tls = true, .answer = pq_validate},
+    {"/mutate", .is_post = true, .over_tls = true, .answer = pq_mutate},
     {"/healthz", .over_tls = true, .in_plain = true, .answer = answer_health},
     {"/readyz", .over_tls = true, .in_plain = true, .answer = answer_readiness},
     {"/metrics", .in_plain = true, .answer = answer_metrics},
@@ -80,17 +81,15 @@ void pq_route(void *workers, pq_http_request *request)
     }
     reply_text(request, 404,
                request->is_plain ? "not found; this port serves /metrics, /healthz and /readyz"
-                                 : "not found; this port serves /validate, /healthz and /readyz");
+                                 : "not found; this port serves /validate, /mutate, /healthz and /readyz");
 }
 
 pq_worker_state *pq_worker_states_new(pq_state *state, size_t count)
 {
     pq_worker_state *workers = pq_alloc(count * sizeof(*workers));
+    pq_lanes *lanes = pq_lanes_start(count);
 
-    for (size_t i = 0; i < count; i++) {
-        workers[i].state = state;
-        workers[i].judging = pq_arena_new(PQ_REQUEST_MEMORY_LIMIT);
-        workers[i].writing = pq_arena_new(0);
-    }
+    for (size_t i = 0; i < count; i++)
+        workers[i] = (pq_worker_state){state, lanes, pq_workspace_new(PQ_LANE_QUICK), pq_arena_new(0)};
     return workers;
 }

@@ -1,9 +1,9 @@
 /* The paths that the server answers. */
 #pragma once
 
-#include "server/validate.h"
+#include "server/admission.h"
 
-/* One desk for each worker, as the context of pq_route. */
+/* One state for each worker, as the context of pq_route. It also starts the lanes. */
 pq_worker_state *pq_worker_states_new(pq_state *state, size_t count);
 
 void pq_route(void *workers, pq_http_request *request);

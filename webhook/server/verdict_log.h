@@ -1,17 +1,12 @@
-/* One log line for each review with findings. Lines are bounded in size and in rate. */
+/* The log lines of a review: one for its findings, and one for each exception that it used. Lines
+ * are bounded in size and in rate. */
 #pragma once
 
 #include "engine/decide.h"
 
-/* Denials have one allowance, and warnings and audit findings share another. */
+/* Denials, exceptions and all other lines each have an allowance of this size. */
 #define PQ_LOG_BURST 10000
 #define PQ_LOG_LINES_PER_SECOND 100
 
-/* Whether the messages of `policy`, which may be NULL, could hold a Secret's content: a message is
- * its author's text, and an error quotes its operands. */
-bool pq_may_quote_a_secret(const pq_policy_set *set, const pq_request *request,
-                           const pq_policy *policy);
-
-/* Safe on any thread. `scratch` holds the line's parts. */
-void pq_verdict_log(pq_arena *scratch, const pq_policy_set *set, const pq_request *request,
-                    const pq_verdict *verdict);
+/* With `is_mutation`, the findings are those that were fixed. Safe on any thread. */
+void pq_verdict_log(const pq_request *request, const pq_verdict *verdict, bool is_mutation);
