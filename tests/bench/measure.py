@@ -5,6 +5,7 @@ import ctypes
 import json
 import os
 import re
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -30,6 +31,7 @@ class Load:
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     peak_mb: float
 
 
@@ -56,24 +58,44 @@ def cpu_seconds(pid: int) -> float:
     return time.clock_gettime(clock.value)
 
 
-def one_round(server: Server, body: Path, count: int) -> Load:
+def h2load(server: Server, body: Path, *flags: object) -> list[str]:
+    return [*map(str, ["h2load", "--h1", "-d", body, "-H", "content-type: application/json", *flags, server.url])]
+
+
+def answered(report: str) -> int:
+    """The number of replies in h2load's report, all of which must be 200."""
+    found = re.search(r"status codes: (\d+) 2xx, 0 3xx, 0 4xx, 0 5xx", report)
+    if not found or " 0 failed, 0 errored" not in report:
+        raise RuntimeError(f"some calls failed:\n{report}")
+    return int(found[1])
+
+
+def one_round(server: Server, body: Path, *flags: object) -> Load:
     with tempfile.NamedTemporaryFile("r") as log:
-        flags = ["--h1", "-n", count, "-c", CONNECTIONS, "-d", body, "-H", "content-type: application/json"]
         before = cpu_seconds(server.pid)
-        report = run("h2load", *flags, f"--log-file={log.name}", server.url, check=True).stdout
+        report = run(*h2load(server, body, *flags, f"--log-file={log.name}"), check=True).stdout
         cpu = cpu_seconds(server.pid) - before
-        if f"status codes: {count} 2xx" not in report:
-            raise RuntimeError(f"some calls failed:\n{report}")
-        percentiles = statistics.quantiles((int(line.split()[2]) / 1000 for line in log), n=100)
+        percentiles = statistics.quantiles((int(line.split()[2]) / 1000 for line in log), n=100, method="inclusive")
     per_second = float(re.search(r"([\d.]+) req/s", report)[1])
-    return Load(cpu * 1e6 / count, per_second, percentiles[49], percentiles[98], server.memory_mb("VmHWM"))
+    return Load(cpu * 1e6 / answered(report), per_second, percentiles[49], percentiles[98], server.memory_mb("VmHWM"))
+
+
+def beside(server: Server, body: Path, costly: Path, callers: int, seconds: float) -> tuple[Load, float]:
+    """Sends `body` 200 times a second while `callers` send `costly`. Also returns their replies per second."""
+    duration = seconds + 1
+    command = h2load(server, costly, "-c", callers, "-D", f"{duration * 1000:.0f}ms")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as crowd:
+        time.sleep(0.5)
+        load = one_round(server, body, "-c", 2, "--rps", 100, "-D", f"{seconds * 1000:.0f}ms")
+        return load, answered(crowd.communicate()[0]) / duration
 
 
 def compare(cases: Sequence[tuple[Server, Path]], rounds: int, seconds: float) -> list[Load]:
     """Each case's medians. The cases take turns, so that a busy moment falls on all alike."""
-    warm_ups = [one_round(server, body, 500) for server, body in cases]
+    warm_ups = [one_round(server, body, "-c", CONNECTIONS, "-n", 500) for server, body in cases]
     counts = [max(200, int(each.per_second * seconds)) for each in warm_ups]
-    results = [[one_round(*case, count) for case, count in zip(cases, counts, strict=True)] for _ in range(rounds)]
+    plans = [(*case, "-c", CONNECTIONS, "-n", count) for case, count in zip(cases, counts, strict=True)]
+    results = [[one_round(*plan) for plan in plans] for _ in range(rounds)]
     by_case = zip(*results, strict=True)
     return [Load(*map(statistics.median, zip(*map(astuple, loads), strict=True))) for loads in by_case]
 
@@ -90,10 +112,15 @@ def peak_mb(pid: int) -> float:
     return int(found[1]) / 1024 if found else 0
 
 
-def one_run(command: Sequence[object], expected: str) -> Run:
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def one_run(command: Sequence[object], expected: str, status: int) -> Run:
     """The peak is sampled, because the kernel's own figure for a child includes its parent's memory."""
     with tempfile.TemporaryFile("w+") as output:
-        start, peak = time.perf_counter(), 0.0
+        start, cpu_before, peak = time.perf_counter(), children_cpu_seconds(), 0.0
         process = subprocess.Popen([*map(str, command)], stdout=output, stderr=output)
         while process.poll() is None:
             peak = max(peak, peak_mb(process.pid))
@@ -101,11 +128,11 @@ def one_run(command: Sequence[object], expected: str) -> Run:
         seconds = time.perf_counter() - start
         output.seek(0)
         text = output.read()
-    if process.returncode != 0 or not re.search(expected, text):
+    if process.returncode != status or not re.search(expected, text):
         raise RuntimeError(f"{command} ended with {process.returncode} and lacks {expected}:\n{text[-1000:]}")
-    return Run(seconds, peak)
+    return Run(seconds, children_cpu_seconds() - cpu_before, peak)
 
 
-def timed(command: Sequence[object], expected: str, rounds: int) -> Run:
-    runs = [one_run(command, expected) for _ in range(rounds)]
-    return Run(statistics.median(each.seconds for each in runs), max(each.peak_mb for each in runs))
+def timed(command: Sequence[object], expected: str, rounds: int, status: int = 0) -> Run:
+    seconds, cpu, peaks = zip(*(astuple(one_run(command, expected, status)) for _ in range(rounds)), strict=True)
+    return Run(statistics.median(seconds), statistics.median(cpu), max(peaks))

@@ -17,15 +17,26 @@ def table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], text
     return f"### {title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows])
 
 
+def last_version(text: str) -> str:
+    return re.findall(r"\d+\.\d+\.\d+", text)[-1]
+
+
 def machine() -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    go = run("go", "env", "GOVERSION", check=True).stdout.strip()
-    return f"{len(os.sched_getaffinity(0))} CPUs ({model[1] if model else platform.machine()}), Linux, with {go}"
+    tools = {
+        "Go": ["go", "env", "GOVERSION"],
+        "kube-apiserver": ["kube-apiserver", "--version"],
+        "Kyverno": ["kyverno", "version"],
+        "conftest on OPA": ["conftest", "--version"],
+    }
+    versions = [f"{name} {last_version(run(*command, check=True).stdout)}" for name, command in tools.items()]
+    cpus = f"{len(os.sched_getaffinity(0))} CPUs ({model[1] if model else platform.machine()})"
+    return f"{cpus}, Linux, with {', '.join(versions)}"
 
 
-def chart(groups: dict[str, dict[str, float]], highlighted: str) -> str:
+def chart(groups: dict[str, dict[str, float]], highlighted: Sequence[str]) -> str:
     """Bars of microseconds, all on one scale."""
-    left, width, step = 150, 420, 24
+    left, width, step = 230, 420, 24
     largest = max(value for bars in groups.values() for value in bars.values())
     parts, y = ['<text x="16" y="26" font-weight="bold">Server CPU per review (less is better)</text>'], 34
     for title, bars in groups.items():
@@ -33,7 +44,7 @@ def chart(groups: dict[str, dict[str, float]], highlighted: str) -> str:
         parts.append(f'<text x="16" y="{y}" fill="#555">{escape(title)}</text>')
         for name, value in bars.items():
             y += step
-            length, colour = value / largest * width, "#1f6feb" if name == highlighted else "#a8b1bb"
+            length, colour = value / largest * width, "#1f6feb" if name in highlighted else "#a8b1bb"
             parts += [
                 f'<text x="{left - 8}" y="{y}" text-anchor="end">{escape(name)}</text>',
                 f'<rect x="{left}" y="{y - 14}" width="{length:.1f}" height="18" fill="{colour}"/>',

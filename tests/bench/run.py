@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures build/pratique beside a Go webhook, a constant reply and a bare YAML parse. Needs go and h2load."""
+"""Measures build/pratique beside its floors, a Go webhook and other engines. `./dev bench` installs what it needs."""
 
 import argparse
 import contextlib
@@ -12,6 +12,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
 
+import engines  # noqa: E402
 import measure  # noqa: E402
 import report  # noqa: E402
 import workloads  # noqa: E402
@@ -19,6 +20,8 @@ from harness import BINARY, ROOT, Certificate, make_certificate, run  # noqa: E4
 from workloads import DEPLOYMENT, HERE, POD  # noqa: E402
 
 OURS, BASELINE, FLOOR = "pratique", "Go baseline", "constant reply"
+OURS_WITH_MORE = "pratique, fleet and pod-security"
+MORE = ("--enable", "fleet", "--enable", "pod-security")
 CLUSTERS = 100
 
 
@@ -29,6 +32,8 @@ class Bench:
     rounds: int
     round_seconds: float
     file_counts: Sequence[int]
+    pod_files: int
+    writes: int
 
     def serve(self, *flags: object, clusters: int = CLUSTERS) -> list[object]:
         facts = workloads.gardener_facts(self.folder, clusters)
@@ -48,7 +53,7 @@ class Bench:
             return measure.compare(running, self.rounds, self.round_seconds)
 
 
-def build_peers(folder: Path) -> None:
+def build_baselines(folder: Path) -> None:
     # The first build compiles Go's standard library too.
     go = ["go", "build", "-o", folder / "baseline", HERE / "baseline.go"]
     run(*go, env={"CGO_ENABLED": "0"}, check=True, timeout=900)
@@ -69,9 +74,10 @@ def cells(load: measure.Load) -> list[str]:
 LOAD_COLUMNS = ["CPU per review", "Reviews per second", "p50", "p99", "Peak memory"]
 
 
-def peers(bench: Bench) -> tuple[str, str]:
+def baseline(bench: Bench) -> tuple[str, str]:
     """Returns the table and its chart."""
-    commands = {OURS: bench.serve(), BASELINE: [bench.folder / "baseline"], FLOOR: [bench.folder / "constant"]}
+    commands = {OURS: bench.serve(), OURS_WITH_MORE: bench.serve(*MORE)}
+    commands |= {BASELINE: [bench.folder / "baseline"], FLOOR: [bench.folder / "constant"]}
     rows, bars = [], {}
     for title, body in [(f"Pod CREATE, {size(POD)}", POD), (f"Deployment UPDATE, {size(DEPLOYMENT)}", DEPLOYMENT)]:
         loads = dict(zip(commands, bench.compare([(each, body) for each in commands.values()]), strict=True))
@@ -79,7 +85,7 @@ def peers(bench: Bench) -> tuple[str, str]:
         for name, load in loads.items():
             rows.append([title, name, *cells(load), f"{load.cpu_us / loads[OURS].cpu_us:.2f}×"])
     header = ["Review", "Server", *LOAD_COLUMNS, "CPU against pratique"]
-    return report.table("Beside the baseline", header, rows, text_columns=2), report.chart(bars, OURS)
+    return report.table("Beside the baseline", header, rows, text_columns=2), report.chart(bars, (OURS, OURS_WITH_MORE))
 
 
 def scaling(bench: Bench) -> str:
@@ -87,11 +93,11 @@ def scaling(bench: Bench) -> str:
     plain, cpus = bench.serve(), len(os.sched_getaffinity(0))
     larger, gardener = workloads.larger_deployment(bench.folder, 10), workloads.gardener_review(bench.folder)
 
-    policies = {"Pod, the shipped policies": (plain, POD)}
+    policies = {"Pod, the 8 default policies": (plain, POD)}
     for same, kinds in [(False, "the copies for other kinds"), (True, "the copies for the same kinds")]:
         for times in (10, 100):
             command = bench.serve("--policies", workloads.more_policies(bench.folder, times, same))
-            policies[f"{times}× the policies, {kinds}"] = (command, POD)
+            policies[f"{8 * times} policies, {kinds}"] = (command, POD)
     groups = [
         policies,
         {
@@ -114,6 +120,19 @@ def scaling(bench: Bench) -> str:
             name = f"**{title}**" if load is loads[0] else title
             rows.append([name, *cells(load), f"{load.cpu_us / loads[0].cpu_us:.2f}×"])
     return report.table("As the work grows", ["Case", *LOAD_COLUMNS, "CPU against the bold row"], rows)
+
+
+def isolation(bench: Bench) -> str:
+    command = bench.serve("--policies", workloads.runaway_policies(bench.folder))
+    rows = []
+    for title, (costly, callers) in workloads.costly_reviews(bench.folder).items():
+        with measure.started(command, bench.certificate) as server:
+            measure.expect_clean(server, POD)
+            load, per_second = measure.beside(server, POD, costly, callers, 6 * bench.round_seconds)
+        rows.append([title, f"{load.p50_ms:.2f} ms", f"{load.p99_ms:.2f} ms", f"{per_second:,.1f}"])
+        rows[-1].append(f"{load.peak_mb:.0f} MB")
+    header = ["A Pod review, beside", "p50", "p99", "Their reviews per second", "Peak memory"]
+    return report.table("Beside costly reviews", header, rows)
 
 
 def checking(bench: Bench) -> str:
@@ -147,12 +166,15 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="pratique-bench-") as name:
         folder = Path(name)
-        plan = (1, 0.3, [1000]) if options.quick else (5, 1.0, [5000, 50000])
+        plan = (1, 0.3, [1000], 50, 100) if options.quick else (5, 0.7, [2000, 20000], 300, 400)
         bench = Bench(folder, make_certificate(folder), *plan)
-        build_peers(folder)
+        build_baselines(folder)
         method = shown(f"Measured on {report.machine()}.\n")
-        table, chart = peers(bench)
-        tables = [shown(table), shown(scaling(bench)), shown(checking(bench))]
+        table, chart = baseline(bench)
+        tables = [shown(table), shown(scaling(bench)), shown(isolation(bench))]
+        few_rounds = min(3, bench.rounds)
+        tables.append(shown(engines.in_the_api_server(folder, few_rounds, bench.writes)))
+        tables += [shown(checking(bench)), shown(engines.on_files(folder, few_rounds, bench.pod_files))]
     if options.write:
         (ROOT / "docs" / "performance.svg").write_text(chart)
         image = "![Server CPU per review, as in the first table](performance.svg)\n"

@@ -5,7 +5,9 @@ import json
 from pathlib import Path
 
 import yaml
-from harness import ROOT, review, write_yaml
+from cluster import resource, rule
+from harness import ROOT, pod, review, write_yaml
+from serving import policy
 
 HERE = Path(__file__).resolve().parent
 POD = HERE / "review-pod.json"
@@ -22,19 +24,19 @@ def violation(body: Path) -> dict:
 
 
 def more_policies(folder: Path, times: int, same_kinds: bool) -> Path:
-    """Renamed copies of the shipped policies, which make `times` as many beside them."""
+    """Renamed copies of the default policies, which make `times` as many beside them."""
     shipped = [yaml.safe_load(path.read_text()) for path in sorted(ROOT.glob("policies/*/policy.yaml"))]
+    shipped = [each for each in shipped if not each["spec"].get("optional")]
     copies = []
     for number in range(1, times):
-        for policy in copy.deepcopy(shipped):
-            policy["metadata"]["name"] += f"-{number}"
+        for each in copy.deepcopy(shipped):
+            each["metadata"]["name"] += f"-{number}"
             if not same_kinds:
-                for rule in policy["spec"]["matchConstraints"]["resourceRules"]:
-                    rule["apiGroups"], rule["resources"] = ["example.com"], [f"widgets-{number}"]
-            copies.append(policy)
+                each["spec"]["matchConstraints"]["resourceRules"] = [rule("example.com", [f"widgets-{number}"])]
+            copies.append(each)
     # JSON is read as YAML is, and is far quicker to write.
     path = folder / f"policies-{times}-{same_kinds}.json"
-    path.write_text("\n".join(json.dumps(policy, indent=1) for policy in copies))
+    path.write_text("\n".join(json.dumps(each, indent=1) for each in copies))
     return path
 
 
@@ -51,6 +53,32 @@ def larger_deployment(folder: Path, times: int) -> Path:
     path = folder / "larger.json"
     path.write_text(json.dumps(document, separators=(",", ":")))
     return path
+
+
+def runaway_policies(folder: Path) -> Path:
+    """Policies on ConfigMaps that together spend the whole cost limit of a review on `runaway_review`."""
+    cubic = "object.data.all(a, object.data.all(b, object.data.all(c, a != '')))"
+    return write_yaml(folder / "runaway.yaml", *(policy(f"runaway-{n}", cubic, ["configmaps"]) for n in range(6)))
+
+
+def costly_reviews(folder: Path) -> dict[str, tuple[Path, int]]:
+    """Each review by its title, with the number of callers that send it."""
+    runaway = resource("v1", "ConfigMap", "keys", "default", data={f"key-{n}": "" for n in range(500)})
+    crowded = pod()
+    crowded["spec"]["containers"] = [{"name": f"c{n}", "image": "web"} for n in range(20_000)]
+    large, largest = (pod(annotations={"padding": "x" * size}) for size in (1_000_000, 14_000_000))
+    reviews = {
+        "spend the whole cost limit": (review(runaway), 8),
+        "update a Pod with 20,000 untagged containers": (review(crowded, crowded), 8),
+        "send 28 MB each": (review(largest, largest), 8),
+        "send 2 MB each": (review(large, large), 200),
+    }
+    paths = {}
+    for number, (title, (document, callers)) in enumerate(reviews.items()):
+        path = folder / f"costly-{number}.json"
+        path.write_text(json.dumps(document))
+        paths[f"{callers} callers that {title}"] = (path, callers)
+    return paths
 
 
 def gardener_facts(folder: Path, count: int) -> Path:
