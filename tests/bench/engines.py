@@ -87,7 +87,7 @@ def on_files(folder: Path, rounds: int, count: int) -> str:
     policies = write_yaml(folder / "rules.yaml", *admission_policies())
     (folder / "rules.rego").write_text(rego())
     tools = {
-        "`pratique check`": ([BINARY, "check", "--policies", policies, tree], rf"\b{bad} denials"),
+        "`pratique check`": ([BINARY, "check", "--policies", policies, tree], rf"\b{bad} denied"),
         "`kyverno apply`": (["kyverno", "apply", policies, "--resource", tree], rf"fail: {bad}, warn: 0, error: 0"),
         "`conftest test`": (["conftest", "test", "--policy", folder / "rules.rego", tree], rf"\b{bad} failures"),
     }

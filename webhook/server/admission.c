@@ -6,7 +6,7 @@
 #include "base/thread.h"
 #include "engine/fix.h"
 #include "engine/review.h"
-#include "server/lookups.h"
+#include "lookup/review.h"
 #include "server/verdict_log.h"
 
 #define REPLY_RETRY_MS 2
@@ -34,7 +34,7 @@ typedef enum { REPLIED, NEEDS_LOOKUPS, NEEDS_NEXT_LANE } outcome;
 
 static outcome reply(review *call, int status, const char *content_type, pq_str body)
 {
-    pq_review_lookups_end(&call->lookups);
+    pq_metrics_lookups(&call->worker->state->metrics, pq_review_lookups_end(&call->lookups));
     pq_http_reply(call->http, status, content_type, body);
     return REPLIED;
 }
@@ -181,8 +181,7 @@ static void start(pq_worker_state *worker, pq_http_request *request, bool is_mut
 {
     review *call = pq_http_alloc(request, sizeof(*call));
 
-    *call = (review){{.run = run}, worker, request, is_mutation};
-    LOOKUPS_INIT
+    *call = (review){{.run = run}, worker, request, is_mutation, .lookups.cache = worker->state->lookups};
     if (pq_http_is_trusted(request))
         run_on_worker(call);
     else

@@ -125,6 +125,15 @@ void pq_metrics_latency(pq_metrics *metrics, int64_t elapsed_ns)
     atomic_fetch_add_explicit(&metrics->latency_ns, (uint64_t)elapsed_ns, memory_order_relaxed);
 }
 
+void pq_metrics_lookups(pq_metrics *metrics, pq_lookup_counts counts)
+{
+    if (counts.cached + counts.answered + counts.failed == 0)
+        return;
+    metrics->lookups[PQ_LOOKUP_CACHED] += counts.cached;
+    metrics->lookups[PQ_LOOKUP_ANSWERED] += counts.answered;
+    metrics->lookups[PQ_LOOKUP_FAILED] += counts.failed;
+}
+
 void pq_metrics_reload(pq_metrics *metrics, pq_input input, bool succeeded)
 {
     pq_reload_counts *counts = &metrics->reloads[input];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/decide.h"
+#include "lookup/review.h"
 
 /* Names seen in one process's life. Policies past it share the counts of the empty name. */
 #define PQ_COUNTED_POLICY_LIMIT 8192
@@ -93,6 +94,7 @@ static inline void pq_metrics_refuse(pq_metrics *metrics, pq_refusal reason)
 void pq_metrics_latency(pq_metrics *metrics, int64_t elapsed_ns);
 void pq_metrics_review(pq_metrics *metrics, const pq_request *request, const pq_verdict *verdict);
 void pq_metrics_mutation(pq_metrics *metrics, const pq_verdict *verdict);
+void pq_metrics_lookups(pq_metrics *metrics, pq_lookup_counts counts);
 void pq_metrics_reload(pq_metrics *metrics, pq_input input, bool succeeded);
 
 /* Counts go by name, so they carry on across reloads. */
