@@ -8,7 +8,19 @@ import time
 
 import pytest
 from cluster import RBAC, resource, rule
-from harness import ASAN_BINARY, BINARY, PATIENCE, TSAN_BINARY, free_port, pod, pratique, serve, unique, wait_for, write_yaml
+from harness import (
+    ASAN_BINARY,
+    BINARY,
+    PATIENCE,
+    TSAN_BINARY,
+    free_port,
+    pod,
+    pratique,
+    serve,
+    unique,
+    wait_for,
+    write_yaml,
+)
 from serving import logged, wrong_clock
 
 END = "-----END CERTIFICATE-----"

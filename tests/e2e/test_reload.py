@@ -10,7 +10,20 @@ import time
 import pytest
 import yaml
 from harness import TSAN_BINARY, exchange, make_certificate, pod, run, serve, wait_for, write_yaml
-from serving import admits, ban, ban_by_fact, banned, body, logged, mount, tcp, tls, traffic, trusting_context, wrong_clock
+from serving import (
+    admits,
+    ban,
+    ban_by_fact,
+    banned,
+    body,
+    logged,
+    mount,
+    tcp,
+    tls,
+    traffic,
+    trusting_context,
+    wrong_clock,
+)
 
 STEADY = {"bad": False, "good": True}
 

@@ -54,7 +54,8 @@ static void write_reply(void *argument)
     pq_review_write(&self->reply, self->request.uid, &self->verdict);
 }
 
-/* Only the slow lane waits for room, as nothing but costly reviews and large replies wait behind it.
+/* Only the slow lane waits for room, as nothing but costly reviews and large replies wait behind
+ * it.
  */
 static bool reserve_reply(review *call, size_t size)
 {
@@ -87,16 +88,6 @@ static outcome deliver(attempt *self)
     return reply(call, 200, "application/json", (pq_str){self->reply.ptr, self->reply.len});
 }
 
-/* Whether the review as a whole ran into a limit, which may be only its lane's. */
-static bool hit_a_limit(const pq_verdict *verdict)
-{
-    for (size_t i = 0; !verdict->allowed && i < verdict->findings.count; i++) {
-        if (!verdict->findings.items[i].policy && verdict->findings.items[i].action == PQ_DENY)
-            return true;
-    }
-    return false;
-}
-
 static outcome decide(attempt *self)
 {
     review *call = self->call;
@@ -113,15 +104,13 @@ static outcome decide(attempt *self)
                         ? read.refusal
                         : (call->is_mutation ? pq_decide_fixes : pq_decide)(
                               self->snapshot, &self->request, &context, arena);
-    if (hit_a_limit(&self->verdict)) {
-        if (call->lane != PQ_LANE_SLOW)
-            return NEEDS_NEXT_LANE;
-        /* /mutate never denies. /validate sees the object next, and gives the reason. */
-        if (call->is_mutation)
-            self->verdict = (pq_verdict){.allowed = true};
-    } else if (self->verdict.pending) {
+    if (self->verdict.is_exhausted && call->lane != PQ_LANE_SLOW)
+        return NEEDS_NEXT_LANE;
+    if (self->verdict.pending)
         return NEEDS_LOOKUPS;
-    }
+    /* /mutate never denies. /validate sees the object next, and gives the reason. */
+    if (call->is_mutation && !self->verdict.allowed)
+        self->verdict = (pq_verdict){.allowed = true};
     return deliver(self);
 }
 
@@ -129,16 +118,16 @@ static outcome make_attempt(review *call, const pq_workspace *space)
 {
     if (call->http->body.len > pq_lane_limits_of[call->lane].body_size)
         return NEEDS_NEXT_LANE;
-    /* The API server hangs up at its timeout. Deciding such a review would delay those behind it. */
+    /* The API server hangs up at its timeout. Deciding such a review would delay those behind it.
+     */
     if (call->lane != PQ_LANE_QUICK && pq_http_is_abandoned(call->http))
         return refuse(call, PQ_REFUSED_ABANDONED, 503, "the client has left");
 
     attempt self = {call, space, pq_state_acquire(call->worker->state),
                     .reply.arena = space->writing};
-    outcome result =
-        self.snapshot
-            ? decide(&self)
-            : refuse(call, PQ_REFUSED_NOT_READY, 503, "not ready: waiting for the first facts");
+    outcome result = self.snapshot ? decide(&self)
+                                   : refuse(call, PQ_REFUSED_NOT_READY, 503,
+                                            "not ready: waiting for the first facts");
     pq_arena_reset(space->deciding);
     pq_arena_reset(space->writing);
     pq_snapshot_release(self.snapshot);
@@ -181,7 +170,8 @@ static void start(pq_worker_state *worker, pq_http_request *request, bool is_mut
 {
     review *call = pq_http_alloc(request, sizeof(*call));
 
-    *call = (review){{.run = run}, worker, request, is_mutation, .lookups.cache = worker->state->lookups};
+    *call = (review){
+        {.run = run}, worker, request, is_mutation, .lookups.cache = worker->state->lookups};
     if (pq_http_is_trusted(request))
         run_on_worker(call);
     else

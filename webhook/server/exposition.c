@@ -76,7 +76,8 @@ static void write_latency(page *to, const pq_metrics *metrics)
 {
     double total = 0;
 
-    family(to, "pratique_review_duration_seconds", "histogram", "Time to answer a review, waiting included.");
+    family(to, "pratique_review_duration_seconds", "histogram",
+           "Time to answer a review, waiting included.");
     to->name = "pratique_review_duration_seconds_bucket";
     for (size_t i = 0; i <= PQ_LATENCY_BUCKETS; i++) {
         pq_str bound = PQ_STR("+Inf");
@@ -96,16 +97,12 @@ static void write_traffic(page *to, const pq_metrics *metrics)
     static const char *const results[PQ_RESULTS] = {"allowed", "warned", "denied", "excepted"};
     static const char *const mutations[] = {"unchanged", "patched"};
     static const char *const answers[PQ_LOOKUP_RESULTS] = {"cached", "answered", "failed"};
-    static const char *const reasons[PQ_REFUSALS] = {[PQ_REFUSED_INVALID] = "invalid_review",
-                                                     [PQ_REFUSED_CLIENT] = "client_certificate",
-                                                     [PQ_REFUSED_BODY_SIZE] = "body_size",
-                                                     [PQ_REFUSED_NOT_READY] = "not_ready",
-                                                     [PQ_REFUSED_REVIEW_LIMIT] = "review_limit",
-                                                     [PQ_REFUSED_BUFFERED] = "buffered_bodies",
-                                                     [PQ_REFUSED_CONNECTIONS] = "connections",
-                                                     [PQ_REFUSED_DESCRIPTORS] = "descriptors",
-                                                     [PQ_REFUSED_STALLED] = "stalled",
-[PQ_REFUSED_ABANDONED] = "abandoned"};
+    static const char *const reasons[PQ_REFUSALS] = {
+        [PQ_REFUSED_INVALID] = "invalid_review",    [PQ_REFUSED_CLIENT] = "client_certificate",
+        [PQ_REFUSED_BODY_SIZE] = "body_size",       [PQ_REFUSED_NOT_READY] = "not_ready",
+        [PQ_REFUSED_REVIEW_LIMIT] = "review_limit", [PQ_REFUSED_BUFFERED] = "buffered_bodies",
+        [PQ_REFUSED_CONNECTIONS] = "connections",   [PQ_REFUSED_DESCRIPTORS] = "descriptors",
+        [PQ_REFUSED_STALLED] = "stalled",           [PQ_REFUSED_ABANDONED] = "abandoned"};
 
     family(to, "pratique_reviews_total", "counter", "Reviews answered.");
     counters(to, "result", results, metrics->reviews, PQ_RESULTS);

@@ -1,6 +1,6 @@
-/* Where a review is decided. Each starts in the quick lane, which is its worker's own event loop. One
- * that needs more than a lane allows starts again in the next, on other threads. So a costly review
- * delays only reviews that are about as costly, and few hold much memory at once. */
+/* Where a review is decided. Each starts in the quick lane, which is its worker's own event loop.
+ * One that needs more than a lane allows starts again in the next, on other threads. So a costly
+ * review delays only reviews that are about as costly, and few hold much memory at once. */
 #pragma once
 
 #include "base/arena.h"

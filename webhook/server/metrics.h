@@ -10,7 +10,13 @@
 
 typedef _Atomic uint64_t pq_counter;
 
-typedef enum { PQ_RESULT_ALLOWED, PQ_RESULT_WARNED, PQ_RESULT_DENIED, PQ_RESULT_EXCEPTED, PQ_RESULTS } pq_result;
+typedef enum {
+    PQ_RESULT_ALLOWED,
+    PQ_RESULT_WARNED,
+    PQ_RESULT_DENIED,
+    PQ_RESULT_EXCEPTED,
+    PQ_RESULTS
+} pq_result;
 
 typedef enum {
     PQ_REFUSED_INVALID,
@@ -70,7 +76,7 @@ typedef struct {
 /* All zeroes is the start. */
 typedef struct {
     pq_counter reviews[PQ_RESULTS], refusals[PQ_REFUSALS], lookups[PQ_LOOKUP_RESULTS];
-    pq_counter dry_runs[PQ_RESULTS], mutations[2]; /* mutations: unchanged, then patched */
+    pq_counter dry_runs[PQ_RESULTS], mutations[2];          /* mutations: unchanged, then patched */
     pq_counter latency[PQ_LATENCY_BUCKETS + 1], latency_ns; /* each bucket alone, not cumulative */
     pq_reload_counts reloads[PQ_INPUTS];
     atomic_size_t connections, buffered_bytes;

@@ -44,7 +44,8 @@ static void answer_metrics(pq_worker_state *worker, pq_http_request *request)
 {
     scrape each = {worker->state, pq_state_acquire(worker->state), {.arena = worker->page}};
 
-    if (pq_arena_guard(worker->page, write_page, &each) && pq_http_reserve_reply(request, each.page.len))
+    if (pq_arena_guard(worker->page, write_page, &each) &&
+        pq_http_reserve_reply(request, each.page.len))
         pq_http_reply(request, 200, PQ_EXPOSITION_TYPE, (pq_str){each.page.ptr, each.page.len});
     else
         reply_text(request, 503, "out of memory, or unread replies are at their limit");
@@ -80,8 +81,9 @@ void pq_route(void *workers, pq_http_request *request)
         return;
     }
     reply_text(request, 404,
-               request->is_plain ? "not found; this port serves /metrics, /healthz and /readyz"
-                                 : "not found; this port serves /validate, /mutate, /healthz and /readyz");
+               request->is_plain
+                   ? "not found; this port serves /metrics, /healthz and /readyz"
+                   : "not found; this port serves /validate, /mutate, /healthz and /readyz");
 }
 
 pq_worker_state *pq_worker_states_new(pq_state *state, size_t count)
@@ -90,6 +92,7 @@ pq_worker_state *pq_worker_states_new(pq_state *state, size_t count)
     pq_lanes *lanes = pq_lanes_start(count);
 
     for (size_t i = 0; i < count; i++)
-        workers[i] = (pq_worker_state){state, lanes, pq_workspace_new(PQ_LANE_QUICK), pq_arena_new(0)};
+        workers[i] =
+            (pq_worker_state){state, lanes, pq_workspace_new(PQ_LANE_QUICK), pq_arena_new(0)};
     return workers;
 }

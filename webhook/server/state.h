@@ -13,7 +13,7 @@
 typedef struct {
     pq_credentials *credentials;
     pq_lookup_cache *lookups;
-    pq_authority *authority; /* NULL when files hold the certificate */
+    pq_authority *authority;   /* NULL when files hold the certificate */
     pq_fact_cache *fact_cache; /* NULL without a cluster */
     pq_coverage *coverage;     /* NULL without a webhook configuration */
     int64_t started_at;        /* Unix time */

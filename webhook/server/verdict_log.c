@@ -43,7 +43,8 @@ static pq_str flag(bool is_set)
     return is_set ? PQ_STR("true") : PQ_STR("");
 }
 
-/* A tolerated finding ranks below a real warning, so `tolerated` on a line holds for all of them. */
+/* A tolerated finding ranks below a real warning, so `tolerated` on a line holds for all of them.
+ */
 static int rank_of(const pq_finding *finding)
 {
     return 2 * (int)finding->action - finding->is_tolerated;
@@ -70,7 +71,8 @@ static pq_str further_findings(pq_arena *scratch, const pq_verdict *verdict,
         const pq_finding *each = &verdict->findings.items[i];
         if (each == leading)
             continue;
-        pq_buf_format(&out, "%s%s %.*s/%.*s", listed++ ? "; " : "", each->is_tolerated ? "tolerated" : pq_action_name(each->action),
+        pq_buf_format(&out, "%s%s %.*s/%.*s", listed++ ? "; " : "",
+                      each->is_tolerated ? "tolerated" : pq_action_name(each->action),
                       PQ_FMT(brief(each->policy_name)), PQ_FMT(brief(each->rule_name)));
         if (each->field.len) {
             pq_buf_add_byte(&out, ' ');
@@ -94,7 +96,7 @@ static void log_finding(const entry *review, const char *message, const pq_findi
         {"kind", brief(request->kind)},
         {"subresource", brief(request->subresource)},
         {"namespace", brief(request->namespace)},
-        {"name", brief(request->name)},
+        {"name", brief(request->name.len ? request->name : review->verdict->name)},
         {"user", brief(request->user)},
         {"action", pq_str_of(pq_action_name(finding->action))},
         {"tolerated", flag(finding->is_tolerated)},
@@ -149,8 +151,8 @@ static void log_exception(const entry *review, const pq_finding *first)
         return;
     for (size_t i = 0; i < excepted->count; i++)
         count += excepted->items[i].exception == exception;
-    pq_str ends = exception->ends == INT64_MAX ? PQ_STR("")
-                                               : pq_time_text(arena, (pq_time){exception->ends});
+    pq_str ends =
+        exception->ends == INT64_MAX ? PQ_STR("") : pq_time_text(arena, (pq_time){exception->ends});
     log_finding(review, "excepted", first,
                 (const pq_log_field[]){{"findings", pq_str_format(arena, "%zu", count)},
                                        {"exception", brief(origin_of(arena, exception))},
