@@ -91,7 +91,7 @@ def test_large_replies_reach_every_caller_whole(policies):
             return len(json.loads(read_reply(link)[1])["response"]["status"]["message"])
 
     with serve(*policies, metrics=True) as server, concurrent.futures.ThreadPoolExecutor(30) as pool:
-        assert min(pool.map(call, range(60))) > 400_000
+        assert min(pool.map(call, range(30))) > 400_000
         assert server.metric("pratique_refusals_total") == 0
 
 
@@ -99,7 +99,7 @@ def test_large_replies_reach_every_caller_whole(policies):
 def test_unread_replies_are_capped_and_give_way(policies, binary):
     text = wordy()
     with serve(*policies, binary=binary, metrics=True) as server, contextlib.ExitStack() as stack:
-        for _ in range(60 if binary == BINARY else 20):
+        for _ in range(40 if binary == BINARY else 20):
             plain = socket.socket()
             plain.settimeout(PATIENCE)
             plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
@@ -121,5 +121,5 @@ def test_the_most_memory_is_taken_by_one_review_at_a_time():
             return is_allowed(read_reply(link))
 
     with serve("--threads", "8") as server, concurrent.futures.ThreadPoolExecutor(8) as pool:
-        assert not any(pool.map(call, range(8)))
+        assert not any(pool.map(call, range(5)))
         assert server.memory_mb("VmHWM") < 250

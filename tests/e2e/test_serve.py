@@ -89,16 +89,17 @@ def test_the_deepest_review_is_judged_whatever_the_stack_limit():
         assert not server.request("POST", "/validate", text.encode()).json["response"]["allowed"]
 
 
-def test_a_client_ca_guards_only_validate(tmp_path):
+def test_a_client_ca_guards_only_reviews(tmp_path):
     ca = make_certificate(tmp_path, "ca", subject="/CN=clients", hosts=())
     friend = make_certificate(tmp_path, "friend", subject="/CN=kube-apiserver", issuer=ca)
     stranger = make_certificate(tmp_path, "stranger", subject="/CN=kube-apiserver")
     with serve("--client-ca", ca.cert, binary=ASAN_BINARY, metrics=True) as server:
         assert server.validate(review(pod()), client=friend)["allowed"]
         for client in (None, stranger):
-            assert server.request("POST", "/validate", body(pod()), client=client).status == 403
+            for path in ("/validate", "/mutate"):
+                assert server.request("POST", path, body(pod()), client=client).status == 403
             assert server.request("GET", "/readyz", client=client).ok
-        assert refusals(server, "client_certificate") == 2
+        assert refusals(server, "client_certificate") == 4
 
 
 def test_each_review_with_findings_gets_one_line(tmp_path):
@@ -138,7 +139,7 @@ def test_a_secrets_content_never_reaches_the_log(tmp_path):
     ]
     with serve(*args) as server:
         for subject in (secret, pod()):
-            assert "aHVudGVyMg" in server.validate(review(subject))["status"]["message"]
+            assert "aHVudGVyMg" not in server.validate(review(subject))["status"]["message"]
         wait_for(lambda: len(logged(server, "denied")) == 2)
         assert "aHVudGVyMg" not in server.log
 
@@ -249,7 +250,7 @@ def test_a_review_that_waits_for_the_cluster_holds_up_no_other(cluster, tmp_path
             assert answered_meanwhile > 3
 
 
-def test_too_many_questions_name_the_limit(cluster, tmp_path):
+def test_too_many_lookups_name_the_limit(cluster, tmp_path):
     each = "object.spec.containers.all(c, !authorizer.group('').resource('pods').name(c.name).check('get').allowed())"
     path = write_yaml(tmp_path / "p.yaml", admission_policy("many", each), binding("many"))
     subject = pod()
