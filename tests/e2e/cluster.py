@@ -112,6 +112,10 @@ class Cluster:
         self._start("kube-apiserver", flags, self.flags)
         wait_for(self._ready, "kube-apiserver", 4 * PATIENCE)
 
+    @property
+    def apiserver_pid(self) -> int:
+        return self._processes["kube-apiserver"].pid
+
     def stop_apiserver(self) -> None:
         self._stop("kube-apiserver")
 

@@ -4,7 +4,6 @@
 #include "cli/commands.h"
 #include "cli/online.h"
 #include "report/report.h"
-#include "server/verdict_log.h"
 
 #include <time.h>
 
@@ -21,19 +20,6 @@ typedef struct {
     size_t judged; /* of it */
 } audit;
 
-/* An expression's text or error may quote the object, so a Secret gets only what the policy wrote.
- */
-static void withhold_content(pq_report_finding *shown, const pq_finding *finding)
-{
-    shown->hint = finding->rule ? finding->rule->hint : PQ_STR("");
-    if (finding->is_error)
-        shown->message = PQ_STR("could not be evaluated (details are withheld for a Secret)");
-    else if (finding->rule && finding->rule->message.len)
-        shown->message = finding->rule->message;
-    else
-        shown->message = PQ_STR("breaks this rule (details are withheld for a Secret)");
-}
-
 static void judge(audit *run, const pq_value *object)
 {
     const pq_policy_set *set = run->snapshot->policies;
@@ -49,8 +35,6 @@ static void judge(audit *run, const pq_value *object)
         if (finding->policy && !run->target->is_for[finding->policy - set->policies.items])
             continue;
         shown[count] = pq_report_finding_of(run->scratch, finding, &request);
-        if (pq_may_quote_a_secret(set, &request, finding->policy))
-            withhold_content(&shown[count], finding);
         count++;
     }
     if (count) {
