@@ -34,16 +34,20 @@ class Call(BaseHTTPRequestHandler):
     def log_message(self, *args) -> None:
         pass
 
-    def do_GET(self) -> None:
+    def do_POST(self) -> None:
+        self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.do_GET("create")
+
+    def do_GET(self, verb: str = "get") -> None:
         url = urlsplit(self.path)
         self.route, self.query, self.time = url.path, dict(parse_qsl(url.query)), time.monotonic()
-        self.verb = "watch" if "watch" in self.query else "list" if "limit" in self.query else "get"
+        self.verb = "watch" if "watch" in self.query else "list" if "limit" in self.query else verb
         self.close_connection = True  # so that each call has an object of its own
         self.server.calls.append(self)
         with contextlib.suppress(OSError):
             if self.server.fault(self):
                 return
-            if self.verb == "get":
+            if self.verb == verb:
                 self.reply(200, DISCOVERY[self.route]) if self.route in DISCOVERY else self.refuse(404)
             else:
                 self.list() if self.verb == "list" else self.watch()

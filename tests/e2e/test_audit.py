@@ -215,3 +215,12 @@ def test_progress_shows_on_a_terminal_only(api):
         stderr.write(b"\n")
         stderr.flush()
         assert b" of 600" in shown.read(65536)
+
+
+def test_another_version_shows_the_kubelets_that_an_upgrade_leaves_behind(cluster):
+    minor = int(cluster.request("GET", "/version").json["minor"].rstrip("+"))
+    node = resource("v1", "Node", unique("old"), status={"nodeInfo": {"kubeletVersion": f"v1.{minor - 3}.9"}})
+    with cluster.holding(node):
+        for flags, count in [((), 0), (("--kubernetes-version", f"1.{minor + 1}"), 1)]:
+            done = audit(cluster.kubeconfig, "--enable", "kubelet-version", *flags)
+            assert [name for _, name, _ in done.found].count(node["metadata"]["name"]) == count, done.stderr

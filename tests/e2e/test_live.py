@@ -111,7 +111,7 @@ def test_a_kind_that_is_not_installed_is_absent_without_any_rights(cluster, tmp_
 
 
 def limited_to(cluster, verbs, resources, group=""):
-    """A kubeconfig with these rights alone. Without list and watch, only questions can find an object."""
+    """A kubeconfig with these rights alone. Without list and watch, only lookups can find an object."""
     user = unique("user")
     cluster.grant(user, verbs, resources, group)
     certificate = cluster.client_certificate(user)
@@ -179,3 +179,44 @@ def test_facts_outlast_a_restart_of_the_api_server(fresh_cluster, tmp_path):
         fresh_cluster.start_apiserver()
         fresh_cluster.patch(subject, {"data": {"version": "2"}})
         wait_for_belief(server, "2")
+
+
+def test_a_selector_holds_only_the_objects_with_those_labels(cluster, tmp_path):
+    namespace = cluster.namespace()
+    subjects = [cluster.create(release("1", name, namespace)) for name in "abc"]
+    selector = {
+        "matchLabels": {"app": "istiod"},
+        "matchExpressions": [
+            {"key": "a.b/tier", "operator": "NotIn", "values": ["x", "y"]},
+            {"key": "old", "operator": "DoesNotExist"},
+        ],
+    }
+    names = "'only ' + facts.it.map(name, name).join(',')"
+    with follow(cluster, write_probe(tmp_path, names, namespace=namespace, name=None, selector=selector)) as server:
+        for subject in subjects:
+            cluster.patch(subject, {"metadata": {"labels": {"app": "istiod"}}})
+        wait_for_belief(server, "only a,b,c")
+        cluster.patch(subjects[0], {"metadata": {"labels": {"a.b/tier": "y"}}})
+        cluster.patch(subjects[2], {"metadata": {"labels": {"old": ""}}})
+        wait_for_belief(server, "only b")
+
+
+def test_a_fact_is_read_at_the_first_of_its_versions_that_is_served(cluster, tmp_path):
+    group, namespace = f"{unique('versions')}.example.com", cluster.namespace()
+    definition = cluster.define(f"{group}/v1beta1", "Widget")
+    cluster.create(resource(f"{group}/v1beta1", "Widget", "release", namespace))
+    fact = {"apiVersion": [f"{group}/v1beta2", f"{group}/v1beta1"], "resource": "widgets", "namespace": namespace}
+    with follow(
+        cluster, write_probe(tmp_path, "facts.it.value().apiVersion", **fact), "--fact-max-age", "10s"
+    ) as server:
+        wait_for_belief(server, f"{group}/v1beta1")
+        (version,) = definition["spec"]["versions"]
+        cluster.patch(definition, {"spec": {"versions": [version, version | {"name": "v1beta2", "storage": False}]}})
+        wait_for_belief(server, f"{group}/v1beta2")
+
+
+def test_the_server_s_version_needs_no_rights(cluster, tmp_path):
+    fact = {"apiVersion": "pratique/v1", "resource": "clusterversions", "namespace": None, "name": "cluster"}
+    probe = write_probe(tmp_path, "facts.it.value().gitVersion", **fact)
+    with serve("--policies", probe, env=cluster.pod_environment("default", unique("nobody"))) as server:
+        wait_for_belief(server, cluster.request("GET", "/version").json["gitVersion"])

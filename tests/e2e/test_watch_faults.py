@@ -1,14 +1,17 @@
 """Lists and watches against an API server that misbehaves."""
 
+import concurrent.futures
 import itertools
 import threading
 import time
 
 import pytest
 from cluster import rule
-from harness import ASAN_BINARY, free_port, pod, review, serve, wait_for, write_yaml
+from harness import ASAN_BINARY, TSAN_BINARY, free_port, pod, review, serve, wait_for, write_yaml
 from mock_api import mock_api, status
 from probe import ABSENT, UNKNOWN, belief, policy, release, wait_for_belief, write_probe
+
+VERSION_FACT = {"apiVersion": "pratique/v1", "resource": "clusterversions", "namespace": None, "name": "cluster"}
 
 
 @pytest.fixture
@@ -253,7 +256,7 @@ def test_an_edit_does_not_wait_for_a_source_that_hangs(api):
         assert len(api.seen("list")) == 2
 
 
-def test_a_question_that_gets_no_answer_ends_in_a_warning(api):
+def test_a_lookup_that_gets_no_answer_ends_in_a_warning(api):
     document = policy("strict", [rule("", ["pods"])], {"expression": "false", "message": "no"})
     document["spec"]["matchConstraints"]["namespaceSelector"] = {"matchLabels": {"strict": "yes"}}
     flags = ["--policies", write_yaml(api.folder / "policy.yaml", document), "--kubeconfig", api.kubeconfig]
@@ -261,3 +264,41 @@ def test_a_question_that_gets_no_answer_ends_in_a_warning(api):
     with serve(*flags, binary=ASAN_BINARY) as server:
         response = server.validate(review(pod(namespace="new")))
     assert response["allowed"] and 'namespace "new"' in response["warnings"][0]
+
+
+def test_a_burst_in_a_new_namespace_shares_its_lookups(api):
+    document = policy("strict", [rule("", ["pods"])], {"expression": "false", "message": "no"})
+    document["spec"]["matchConstraints"]["namespaceSelector"] = {"matchLabels": {"strict": "yes"}}
+    flags = ["--policies", write_yaml(api.folder / "policy.yaml", document), "--kubeconfig", api.kubeconfig]
+    namespace = {"metadata": {"name": "new", "labels": {"strict": "yes"}}}
+    api.fault = lambda call: call.route == "/api/v1/namespaces/new" and (time.sleep(0.3) or call.reply(200, namespace))
+    with serve(*flags, binary=TSAN_BINARY) as server, concurrent.futures.ThreadPoolExecutor(60) as pool:
+        assert not any(pool.map(lambda _: server.allows(pod(namespace="new")), range(60)))
+    asked = [call.time for call in api.calls if call.route == "/api/v1/namespaces/new"]
+    assert asked and all(later - earlier >= 1 for earlier, later in itertools.pairwise(asked))
+
+
+def test_the_server_s_version_is_polled_and_is_unknown_once_it_is_too_old(api):
+    def report(version):
+        api.fault = lambda call: call.route == "/version" and call.reply(200, {"gitVersion": version})
+
+    report("v1.33.1")
+    with follow(api, "--fact-max-age", "3s", seen="facts.it.value().gitVersion", **VERSION_FACT) as server:
+        wait_for_belief(server, "v1.33.1")
+        report("v1.34.0-eks-1")
+        wait_for_belief(server, "v1.34.0-eks-1")
+        api.fault = lambda call: call.refuse(500)
+        wait_for_belief(server, UNKNOWN)
+
+
+def test_a_fact_with_one_kept_string_takes_under_500_bytes(api):
+    def memory_mb(count):
+        for number in range(count):
+            api.put(release("v1.120.3", f"shoot--project--name-{number:05}"), announce=False)
+        probe = write_probe(api.folder, "string(size(facts.it))", namespace=None, name=None, keep=["data.version"])
+        with serve("--policies", probe, "--kubeconfig", api.kubeconfig) as server:
+            wait_for_belief(server, str(count + 1))
+            return server.memory_mb()
+
+    few, many = memory_mb(1000), memory_mb(11_000)
+    assert (many - few) * 2**20 / 10_000 < 500

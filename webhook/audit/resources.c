@@ -1,9 +1,8 @@
 #include "audit/resources.h"
 
+#include "audit/list.h"
 #include "engine/match.h"
 #include "kube/discovery.h"
-
-#define EXPIRIES_IN_A_ROW 3
 
 typedef struct {
     pq_client *client;
@@ -111,22 +110,6 @@ static void consider(resource_search *run, pq_str group, pq_str version, const p
                    namespaced);
 }
 
-static pq_reply discover(pq_client *client, pq_str path, pq_arena *arena)
-{
-    pq_call_options options = {.path = path, .timeout_ms = PQ_DISCOVERY_TIMEOUT_MS};
-    return pq_client_fetch(client, options, arena);
-}
-
-/* Whether the reply shows an aggregated API that is dead, or a kind that was just removed. Leaving
- * out anything else would let an audit pass on what it never read. Both have a dot in their group,
- * and the API server beside them still answers. */
-static bool is_gone(pq_client *client, pq_str group, const pq_reply *reply)
-{
-    return (reply->status == 503 || reply->status == 404 || reply->timed_out) &&
-           pq_str_find_byte(group, '.') != PQ_NOT_FOUND &&
-           !discover(client, PQ_STR("/api"), reply->arena).error.len;
-}
-
 static void search_version(resource_search *run, pq_str group, pq_str version)
 {
     if (!is_group_matched(run->policies, group))
@@ -134,9 +117,9 @@ static void search_version(resource_search *run, pq_str group, pq_str version)
 
     pq_arena *scratch = pq_arena_new(0);
     pq_str path = pq_group_path(scratch, group, version);
-    pq_reply reply = discover(run->client, path, scratch);
+    pq_reply reply = pq_fetch_path(run->client, path, scratch);
     const pq_value *resources = pq_get(reply.document, "resources");
-    if (is_gone(run->client, group, &reply))
+    if (pq_api_is_gone(run->client, group, &reply))
         pq_diag_warn(run->diag, (pq_location){0},
                      "%.*s/%.*s does not answer and was left out: %.*s", PQ_FMT(group),
                      PQ_FMT(version), PQ_FMT(reply.error));
@@ -154,7 +137,7 @@ pq_targets pq_audit_resources(pq_client *client, const pq_policy_set *policies, 
     resource_search run = {client, policies, namespace, arena, diag};
 
     search_version(&run, PQ_STR(""), PQ_STR("v1"));
-    pq_reply reply = discover(client, PQ_STR("/apis"), arena);
+    pq_reply reply = pq_fetch_path(client, PQ_STR("/apis"), arena);
     const pq_value *groups = pq_get(reply.document, "groups");
     if (reply.error.len)
         pq_diag_fail(diag, (pq_location){0}, "cannot read /apis: %.*s", PQ_FMT(reply.error));
@@ -166,68 +149,4 @@ pq_targets pq_audit_resources(pq_client *client, const pq_policy_set *policies, 
             search_version(&run, pq_text(pq_get(group, "name")), versions.items[j]);
     }
     return run.found;
-}
-
-pq_str pq_collection_label(pq_arena *arena, const pq_collection *collection)
-{
-    return pq_str_format(arena, "%.*s%s%.*s", PQ_FMT(collection->resource),
-                         collection->group.len ? "." : "", PQ_FMT(collection->group));
-}
-
-static void report_unlisted(pq_client *client, const pq_collection *collection, bool has_begun,
-                            const pq_reply *reply, pq_diag *diag)
-{
-    const char *label = pq_collection_label(reply->arena, collection).ptr;
-
-    /* A list may also time out because it is long. */
-    if (!has_begun && !reply->timed_out && is_gone(client, collection->group, reply))
-        pq_diag_warn(diag, (pq_location){0}, "%s does not answer and was left out: %.*s", label,
-                     PQ_FMT(reply->error));
-    else
-        pq_diag_fail(diag, (pq_location){0}, "cannot list %s: %.*s", label, PQ_FMT(reply->error));
-}
-
-static void read_page(pq_reply *reply, pq_page_reader *read, void *context)
-{
-    const pq_value *remaining = pq_dig(reply->document, "metadata.remainingItemCount");
-    bool is_counted = pq_is(remaining, PQ_INT) && remaining->integer > 0;
-    pq_values objects = {0};
-
-    if (pq_page_items(reply->arena, reply->document, &objects))
-        read(context, &objects, is_counted ? (size_t)remaining->integer : 0);
-    else
-        reply->error = PQ_STR("the answer is no list");
-}
-
-void pq_audit_objects(pq_client *client, const pq_collection *collection, pq_page_reader *read,
-                      void *context, pq_diag *diag)
-{
-    pq_arena *page = pq_arena_new(0), *cursor = pq_arena_new(0);
-    pq_str token = {0};
-    size_t size = PQ_PAGE_SIZE;
-    int expiries = 0;
-
-    for (bool more = true; more; pq_arena_reset(page)) {
-        pq_call_options options = {.path = pq_page_path(page, collection, size, token),
-                                   .timeout_ms = PQ_LIST_TIMEOUT_MS};
-        pq_reply reply = pq_client_fetch(client, options, page);
-        if (pq_page_shrink(&reply, size)) {
-            size = pq_page_shrink(&reply, size);
-            continue;
-        }
-        if (!reply.error.len)
-            read_page(&reply, read, context);
-
-        bool has_begun = token.len;
-        /* A token that has expired is answered with one that goes on in the newest data. */
-        pq_arena_reset(cursor);
-        token = pq_str_copy(cursor, pq_text(pq_dig(reply.document, "metadata.continue")));
-        expiries = reply.status == 410 ? expiries + 1 : 0;
-        bool resumes = token.len && expiries > 0 && expiries <= EXPIRIES_IN_A_ROW;
-        if (reply.error.len && !resumes)
-            report_unlisted(client, collection, has_begun, &reply, diag);
-        more = resumes || (token.len && !reply.error.len);
-    }
-    pq_arena_free(cursor);
-    pq_arena_free(page);
 }

@@ -1,4 +1,4 @@
-/* Finds and reads everything in a cluster that a policy set would judge. */
+/* Asks discovery which of a cluster's resources a policy set would judge. */
 #pragma once
 
 #include "kube/api.h"
@@ -18,13 +18,3 @@ typedef PQ_VECTOR(pq_target) pq_targets;
  * dead aggregated API is a warning in `diag`, and any other failure an error. */
 pq_targets pq_audit_resources(pq_client *client, const pq_policy_set *policies, pq_str namespace,
                               pq_arena *arena, pq_diag *diag);
-
-/* Takes a page of objects, which end with the call. `remaining` is 0 if the server does not say. */
-typedef void pq_page_reader(void *context, const pq_values *objects, size_t remaining);
-
-/* Lists the collection page by page. Says in `diag` if it could not get to the end. */
-void pq_audit_objects(pq_client *client, const pq_collection *collection, pq_page_reader *read,
-                      void *context, pq_diag *diag);
-
-/* "deployments.apps" */
-pq_str pq_collection_label(pq_arena *arena, const pq_collection *collection);

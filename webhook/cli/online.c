@@ -40,7 +40,7 @@ static void warn_if_version_is_unread(const pq_policy_set *policies, pq_diag *di
 static bool read_facts(const pq_options *options, const pq_policy_set *policies, pq_values *objects,
                        pq_diag *diag)
 {
-    if (!pq_fact_files_read(&options->facts, objects, diag))
+    if (!pq_fact_files_read(&options->facts, policies, objects, diag))
         return false;
     if (!options->kubernetes_version)
         return true;
@@ -50,39 +50,67 @@ static bool read_facts(const pq_options *options, const pq_policy_set *policies,
     return true;
 }
 
-static void warn_of_unknown_facts(const pq_snapshot *snapshot, pq_diag *diag)
+static bool connect_to_cluster(pq_online *online, const pq_options *options, pq_diag *diag)
 {
-    for (size_t i = 0; i < snapshot->policies->sources.count; i++)
-        if (pq_fact_table_state(snapshot->tables[i]) == PQ_FACTS_UNKNOWN)
-            pq_diag_warn(diag, (pq_location){0}, "cannot read %.*s, which policies need: %.*s",
-                         PQ_FMT(snapshot->policies->sources.items[i].label),
-                         PQ_FMT(pq_fact_table_reason(snapshot->tables[i])));
+    if (online->client)
+        return true;
+    online->cluster = pq_cluster_from_kubeconfig(options->kubeconfig, options->context, diag);
+    if (online->cluster)
+        online->client = pq_client_connect(online->cluster, diag);
+    if (online->client)
+        pq_add_cluster_providers(online->lookups, online->cluster, PQ_SYNC_TIMEOUT_MS);
+    return online->client;
+}
+
+/* Takes over `policies`, which may be NULL. See pq_snapshot_of_cluster for `namespace`. */
+static void take_snapshot(pq_online *online, const pq_options *options, pq_policy_set *policies,
+                          bool uses_cluster, pq_str namespace, pq_diag *diag)
+{
+    pq_values objects = {0};
+    pq_registry_options registry = {options->registry_configs, options->registry_ca};
+    bool is_ready = policies && pq_add_registry_provider(online->lookups, &registry, diag) &&
+                    read_facts(options, policies, &objects, diag);
+
+    if (is_ready && !uses_cluster) {
+        online->snapshot = pq_snapshot_of_objects(policies, &objects);
+    } else if (is_ready && connect_to_cluster(online, options, diag)) {
+        pq_snapshot *listed = pq_snapshot_of_cluster(online->client, policies, namespace);
+        online->snapshot = pq_snapshot_with_objects(listed, &objects);
+        pq_snapshot_release(listed);
+    }
+    pq_policy_set_release(policies);
+}
+
+static pq_online begin(void)
+{
+    pq_lookup_cache *lookups = pq_lookup_cache_new(PQ_CACHE_FOR_ONE_RUN);
+
+    return (pq_online){.lookups = lookups, .resolver = pq_lookup_cache_resolver(lookups)};
 }
 
 pq_online pq_online_open(const pq_options *options, bool uses_cluster, pq_diag *diag)
 {
-    pq_policy_set *policies = pq_setup_policies(options, false);
-    pq_online online = {.lookups = pq_lookup_cache_new(PQ_CACHE_FOR_ONE_RUN)};
-    pq_values objects = {0};
-    pq_registry_options registry = {options->registry_configs, options->registry_ca};
-    bool is_ready = policies && pq_add_registry_provider(online.lookups, &registry, diag) &&
-                    read_facts(options, policies, &objects, diag);
+    pq_online online = begin();
 
-    if (is_ready && uses_cluster)
-        online.cluster = pq_cluster_from_kubeconfig(options->kubeconfig, options->context, diag);
-    else if (is_ready)
-        online.snapshot = pq_snapshot_of_objects(policies, &objects);
-    if (online.cluster)
-        online.client = pq_client_connect(online.cluster, diag);
-    if (online.client) {
-        pq_snapshot *listed = pq_snapshot_of_cluster(online.client, policies);
-        online.snapshot = pq_snapshot_with_objects(listed, &objects);
-        pq_snapshot_release(listed);
-        warn_of_unknown_facts(online.snapshot, diag);
-        pq_add_cluster_providers(online.lookups, online.cluster, PQ_SYNC_TIMEOUT_MS);
-    }
-    online.resolver = pq_lookup_cache_resolver(online.lookups);
-    pq_policy_set_release(policies);
+    take_snapshot(&online, options, pq_setup_policies(options, false), uses_cluster, PQ_STR(""),
+                  diag);
+    for (size_t i = 0; online.snapshot && i < online.snapshot->policies->sources.count; i++)
+        pq_snapshot_warn_if_unknown(online.snapshot, i, diag);
+    return online;
+}
+
+pq_online pq_online_open_for_audit(const pq_options *options, pq_diag *diag)
+{
+    pq_online online = begin();
+    pq_policy_set *policies = NULL;
+
+    if (!options->release)
+        policies = pq_setup_policies(options, false);
+    else if (connect_to_cluster(&online, options, diag) &&
+             pq_installed_read(online.client, options->release, &online.release, diag))
+        policies =
+            pq_installed_policies(&online.release, &options->policies, &options->enable, diag);
+    take_snapshot(&online, options, policies, true, pq_str_of(options->namespace), diag);
     return online;
 }
 

@@ -1,13 +1,105 @@
 #include "engine/fact_files.h"
 
+#include "api/kinds.h"
 #include "doc/documents.h"
 #include "doc/path.h"
+#include "engine/snapshot.h"
 
-bool pq_fact_files_parse(pq_arena *arena, const pq_files *files, pq_values *objects, pq_diag *diag)
+#define WARNING_LIMIT 10
+
+typedef struct {
+    const pq_value *object;
+    const char *file;
+} unread_object;
+
+typedef struct {
+    const pq_policy_set *policies;
+    bool *has_object; /* by source */
+    PQ_VECTOR(unread_object) unread;
+} usage;
+
+static void note_usage(pq_arena *arena, usage *used, const char *file, const pq_value *object)
 {
-    size_t errors = diag->errors;
+    bool is_read = false;
+
+    for (size_t i = 0; i < used->policies->sources.count; i++)
+        if (pq_source_holds(&used->policies->sources.items[i], object))
+            is_read = used->has_object[i] = true;
+    if (!is_read)
+        PQ_PUSH(arena, used->unread, (unread_object){object, file});
+}
+
+/* The lengths must be close too, or a FooTemplate would pass for a misspelt Foo. */
+static bool is_near(pq_str written, pq_str wanted)
+{
+    return written.len + 2 >= wanted.len && written.len <= wanted.len + 2 &&
+           pq_str_nearest(written, &wanted, 1).len;
+}
+
+/* The field whose typo keeps the object out of the source, or NULL. A fact file may hold much that
+ * no policy reads, so a similar name counts only while the wanted object is missing. */
+static const char *misspelt_field(pq_arena *arena, const pq_source *source, bool has_object,
+                                  const pq_value *object)
+{
+    pq_str kind = pq_text(pq_get(object, "kind")), group, version;
+    pq_str name = pq_text(pq_dig(object, "metadata.name"));
+    pq_str namespace = pq_text(pq_dig(object, "metadata.namespace"));
+
+    pq_split_api_version(pq_text(pq_get(object, "apiVersion")), &group, &version);
+    bool is_built_in = pq_kind_scope(group, kind) != PQ_ANY_SCOPE;
+    bool same_group = pq_str_equal(group, source->group),
+         same_kind = pq_source_is_of_kind(source, kind);
+    bool same_name = !source->name.len || pq_str_equal(name, source->name);
+    bool same_namespace =
+        !source->namespace.len || !namespace.len || pq_str_equal(namespace, source->namespace);
+
+    if (same_group + same_kind + same_name + same_namespace != 3)
+        return NULL;
+    if (!same_group)
+        return !is_built_in && (!group.len || is_near(group, source->group)) ? "apiVersion" : NULL;
+    if (!same_kind)
+        return !is_built_in && (is_near(kind, source->kind) ||
+                                is_near(pq_kind_resource(arena, group, kind), source->resource))
+                   ? "kind"
+                   : NULL;
+    if (has_object)
+        return NULL;
+    if (!same_name)
+        return pq_source_is_version(source) || is_near(name, source->name) ? "metadata.name" : NULL;
+    return is_near(namespace, source->namespace) ? "metadata.namespace" : NULL;
+}
+
+static bool warn_of_typo(const usage *used, const unread_object *unread, pq_diag *diag)
+{
+    for (size_t i = 0; i < used->policies->sources.count; i++) {
+        const pq_source *source = &used->policies->sources.items[i];
+        const char *field =
+            misspelt_field(diag->arena, source, used->has_object[i], unread->object);
+        if (!field)
+            continue;
+        const pq_value *node = pq_dig(unread->object, field);
+        pq_diag_warn(diag, pq_location_of(unread->file, node),
+                     "no policy reads this object; if it is meant as %s, correct its %s, %s",
+                     source->label.ptr, field, pq_str_quote(diag->arena, pq_text(node)));
+        return true;
+    }
+    return false;
+}
+
+static bool is_whole(const pq_value *object)
+{
+    return pq_text(pq_get(object, "apiVersion")).len && pq_text(pq_get(object, "kind")).len &&
+           pq_text(pq_dig(object, "metadata.name")).len;
+}
+
+bool pq_fact_files_parse(pq_arena *arena, const pq_files *files, const pq_policy_set *policies,
+                         pq_values *objects, pq_diag *diag)
+{
+    usage used = {policies, PQ_NEW_ARRAY(arena, bool, policies ? policies->sources.count : 0)};
+    size_t errors = diag->errors, warnings = 0;
 
     for (size_t i = 0; i < files->count; i++) {
+        const char *file = files->items[i].path;
         pq_values documents = {0};
         size_t first = objects->count;
 
@@ -15,24 +107,27 @@ bool pq_fact_files_parse(pq_arena *arena, const pq_files *files, pq_values *obje
         for (size_t j = 0; j < documents.count; j++)
             pq_documents_unwrap(arena, documents.items[j], objects);
         for (size_t j = first; j < objects->count; j++) {
-            const pq_value *object = objects->items[j];
-            if (!pq_text(pq_get(object, "apiVersion")).len ||
-                !pq_text(pq_get(object, "kind")).len ||
-                !pq_text(pq_dig(object, "metadata.name")).len)
-                pq_diag_fail(diag, pq_location_of(files->items[i].path, object),
+            if (!is_whole(objects->items[j]))
+                pq_diag_fail(diag, pq_location_of(file, objects->items[j]),
                              "a fact needs apiVersion, kind and metadata.name, as "
                              "`kubectl get -o yaml` prints them");
+            else if (policies)
+                note_usage(arena, &used, file, objects->items[j]);
         }
     }
+    for (size_t i = 0; i < used.unread.count && warnings < WARNING_LIMIT; i++)
+        warnings += warn_of_typo(&used, &used.unread.items[i], diag);
     return diag->errors == errors;
 }
 
-bool pq_fact_files_read(const pq_strs *paths, pq_values *objects, pq_diag *diag)
+bool pq_fact_files_read(const pq_strs *paths, const pq_policy_set *policies, pq_values *objects,
+                        pq_diag *diag)
 {
     size_t errors = diag->errors;
     pq_files files = {0};
 
     for (size_t i = 0; i < paths->count; i++)
         pq_files_add(diag->arena, &files, paths->items[i].ptr, diag);
-    return pq_fact_files_parse(diag->arena, &files, objects, diag) && diag->errors == errors;
+    return pq_fact_files_parse(diag->arena, &files, policies, objects, diag) &&
+           diag->errors == errors;
 }

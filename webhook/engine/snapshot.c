@@ -7,15 +7,19 @@
 
 #include <stdlib.h>
 
+bool pq_source_is_of_kind(const pq_source *source, pq_str kind)
+{
+    return source->kind.len ? pq_str_equal(kind, source->kind)
+                            : pq_kind_may_be(kind, source->resource);
+}
+
 bool pq_source_holds(const pq_source *source, const pq_value *object)
 {
     pq_str kind = pq_text(pq_get(object, "kind")), group, version;
     pq_str namespace = pq_text(pq_dig(object, "metadata.namespace"));
 
     pq_split_api_version(pq_text(pq_get(object, "apiVersion")), &group, &version);
-    return pq_str_equal(group, source->group) &&
-           (source->kind.len ? pq_str_equal(kind, source->kind)
-                             : pq_kind_may_be(kind, source->resource)) &&
+    return pq_str_equal(group, source->group) && pq_source_is_of_kind(source, kind) &&
            (!source->namespace.len || !namespace.len ||
             pq_str_equal(namespace, source->namespace)) &&
            (!source->name.len ||
@@ -75,6 +79,18 @@ pq_snapshot *pq_snapshot_with_objects(const pq_snapshot *base, const pq_values *
     for (size_t i = 0; i < base->policies->sources.count; i++)
         snapshot->tables[i] = extend(base->tables[i], &base->policies->sources.items[i], objects);
     return snapshot;
+}
+
+bool pq_snapshot_warn_if_unknown(const pq_snapshot *snapshot, size_t source, pq_diag *diag)
+{
+    const pq_fact_table *table = snapshot->tables[source];
+    bool is_unknown = pq_fact_table_state(table) == PQ_FACTS_UNKNOWN;
+
+    if (is_unknown)
+        pq_diag_warn(diag, (pq_location){0}, "cannot read %.*s, which policies need: %.*s",
+                     PQ_FMT(snapshot->policies->sources.items[source].label),
+                     PQ_FMT(pq_fact_table_reason(table)));
+    return is_unknown;
 }
 
 pq_snapshot *pq_snapshot_retain(pq_snapshot *snapshot)

@@ -28,6 +28,7 @@ struct pq_informer {
     pq_arena *arena;
     pq_client *client;
     pq_source source;
+    pq_str namespace; /* the one that is read, or empty for all */
     int64_t max_age_ms;
 
     pq_fact_tree *objects, *incoming; /* the second while a list comes in */
@@ -191,7 +192,7 @@ static pq_collection collection_of(pq_arena *arena, const pq_informer *informer)
 
     return (pq_collection){
         source->group,    served->version,
-        served->resource, served->scope == PQ_CLUSTER_SCOPE ? PQ_STR("") : source->namespace,
+        served->resource, served->scope == PQ_CLUSTER_SCOPE ? PQ_STR("") : informer->namespace,
         source->name,     pq_selector_text(arena, &source->selector)};
 }
 
@@ -436,6 +437,7 @@ pq_informer *pq_informer_new(pq_client *client, const pq_source *source, int64_t
     informer->source = pq_source_copy(arena, source);
     informer->max_age_ms =
         pq_source_is_version(source) ? pq_earlier(max_age_ms, VERSION_MAX_AGE_MS) : max_age_ms;
+    informer->namespace = informer->source.namespace;
     informer->page_size = PQ_PAGE_SIZE;
     informer->events = (pq_events){.source = &informer->source, .objects = &informer->objects};
     informer->status =
@@ -444,6 +446,11 @@ pq_informer *pq_informer_new(pq_client *client, const pq_source *source, int64_t
                              .confirmed_ms = pq_clock_ms()};
     snprintf(informer->reason, sizeof informer->reason, "it has not been listed yet");
     return informer;
+}
+
+void pq_informer_narrow(pq_informer *informer, pq_str namespace)
+{
+    informer->namespace = pq_str_copy(informer->arena, namespace);
 }
 
 void pq_informer_free(pq_informer *informer)

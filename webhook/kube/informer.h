@@ -22,6 +22,9 @@ typedef struct {
 pq_informer *pq_informer_new(pq_client *client, const pq_source *source, int64_t max_age_ms);
 void pq_informer_free(pq_informer *informer); /* accepts NULL */
 
+/* Reads only one namespace of the source. The keys stay the same. Call it before the first tick. */
+void pq_informer_narrow(pq_informer *informer, pq_str namespace);
+
 /* Does what is due, and returns when to call it next. Call it before each pq_client_run. */
 int64_t pq_informer_tick(pq_informer *informer);
 

@@ -43,7 +43,7 @@ static void list_all(pq_client *client, pq_informer **informers, size_t count)
     }
 }
 
-pq_snapshot *pq_snapshot_of_cluster(pq_client *client, pq_policy_set *policies)
+pq_snapshot *pq_snapshot_of_cluster(pq_client *client, pq_policy_set *policies, pq_str namespace)
 {
     size_t count = policies->sources.count;
     pq_informer **informers = pq_alloc(count * sizeof *informers);
@@ -51,6 +51,8 @@ pq_snapshot *pq_snapshot_of_cluster(pq_client *client, pq_policy_set *policies)
 
     for (size_t i = 0; i < count; i++)
         informers[i] = pq_informer_new(client, &policies->sources.items[i], 0);
+    if (namespace.len && policies->exception_source != PQ_NO_SOURCE)
+        pq_informer_narrow(informers[policies->exception_source], namespace);
     list_all(client, informers, count);
     for (size_t i = 0; i < count; i++)
         tables[i] = pq_informer_table(informers[i]);

@@ -1,0 +1,132 @@
+/* The persistent tree of facts, and the tables that are read through it. */
+#include "support/unit.h"
+
+#include "doc/build.h"
+#include "engine/fact_table.h"
+
+#define KEYS 200
+
+static const pq_source whole_objects;
+
+static const pq_value *object(pq_arena *arena, const char *namespace, const char *name,
+                              int64_t data)
+{
+    const pq_value *metadata = PQ_MAP_OF(arena, {"name", pq_cstring(arena, name)},
+                                         {"namespace", pq_cstring(arena, namespace)});
+    return PQ_MAP_OF(arena, {"metadata", metadata}, {"data", pq_int(arena, data)});
+}
+
+typedef struct {
+    pq_fact_tree *tree;
+    int64_t data[KEYS]; /* 0 where there is no object */
+} version;
+
+static void assert_holds_exactly(pq_arena *arena, const version *expected)
+{
+    pq_fact_objects listed = {0};
+    size_t count = 0;
+
+    pq_fact_tree_list(expected->tree, PQ_STR(""), arena, &listed);
+    for (size_t key = 0; key < KEYS; key++) {
+        const pq_fact_object *found =
+            pq_fact_tree_find(expected->tree, pq_str_format(arena, "%03zu", key));
+        assert_int_equal(found ? pq_get(pq_fact_object_read(found, arena), "data")->integer : 0,
+                         expected->data[key]);
+        if (found)
+            assert_ptr_equal(listed.items[count++], found);
+    }
+    assert_int_equal(listed.count, count);
+    assert_int_equal(pq_fact_tree_count(expected->tree), count);
+}
+
+static void edits_leave_earlier_trees_as_they_were(void **state)
+{
+    version now = {0}, earlier[20];
+    uint64_t seed = 1;
+
+    for (size_t round = 0; round < PQ_COUNT(earlier); round++) {
+        for (int edit = 0; edit < 300; edit++) {
+            size_t key = random_below(&seed, KEYS);
+            int64_t data = (int64_t)random_below(&seed, 3);
+            const pq_value *edited =
+                object(*state, NULL, pq_str_format(*state, "%03zu", key).ptr, data);
+            bool changed =
+                (data ? pq_fact_tree_put : pq_fact_tree_remove)(&now.tree, &whole_objects, edited);
+            assert_int_equal(changed, now.data[key] != data);
+            now.data[key] = data;
+        }
+        earlier[round] = now;
+        pq_fact_tree_retain(now.tree);
+    }
+    pq_fact_tree_release(now.tree);
+    for (size_t round = 0; round < PQ_COUNT(earlier); round++) {
+        assert_holds_exactly(*state, &earlier[round]);
+        pq_fact_tree_release(earlier[round].tree);
+    }
+}
+
+/* A list arrives in order. Without balancing, this would overflow the stack. */
+static void a_long_sorted_list_stays_balanced(void **state)
+{
+    pq_fact_tree *tree = NULL;
+
+    for (int i = 0; i < 100000; i++) {
+        pq_fact_tree_put(&tree, &whole_objects,
+                         object(*state, NULL, pq_str_format(*state, "%06d", i).ptr, 1));
+        pq_arena_reset(*state);
+    }
+    assert_int_equal(pq_fact_tree_count(tree), 100000);
+    pq_fact_tree_release(tree);
+}
+
+static pq_str data_of(pq_arena *arena, const pq_values *objects)
+{
+    pq_buf out = {.arena = arena};
+
+    for (size_t i = 0; i < objects->count; i++)
+        pq_buf_format(&out, "%d", (int)pq_get(objects->items[i], "data")->integer);
+    return pq_buf_text(&out);
+}
+
+static void files_hide_the_cluster_s_objects_of_the_same_name(void **state)
+{
+    pq_arena *arena = *state;
+    pq_fact_tree *live = NULL, *files = NULL;
+
+    pq_fact_tree_put(&live, &whole_objects, object(arena, "a", "x", 1));
+    pq_fact_tree_put(&live, &whole_objects, object(arena, "a", "y", 2));
+    pq_fact_tree_put(&live, &whole_objects, object(arena, "ab", "x", 3));
+    pq_fact_tree_put(&files, &whole_objects, object(arena, "a", "y", 4));
+    pq_fact_tree_put(&files, &whole_objects, object(arena, "a", "w", 5));
+    pq_fact_table *base = pq_fact_table_new(live, (pq_served_as){0});
+    pq_fact_table *table = pq_fact_table_overlaid(base, files);
+    pq_fact_table_release(base);
+    pq_fact_tree_release(live);
+    pq_fact_tree_release(files);
+
+    pq_values all = pq_fact_table_in_namespace(table, PQ_STR(""), arena);
+    pq_values in_a = pq_fact_table_in_namespace(table, PQ_STR("a"), arena);
+    assert_text(data_of(arena, &all), "5143");
+    assert_text(data_of(arena, &in_a), "514");
+
+    /* The map finds a key one way before it has been walked, and another way after. */
+    const pq_value *map = pq_fact_table_objects(table, arena);
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(pq_get(pq_get(map, "a/y"), "data")->integer, 4);
+        assert_null(pq_get(map, "a/z"));
+        assert_null(pq_map_find(map, pq_int(arena, 1)));
+        assert_int_equal(pq_count(map), 4);
+        assert_text(pq_entries(map)[3].key->string, "ab/x");
+    }
+    pq_fact_table_release(table);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(edits_leave_earlier_trees_as_they_were),
+        ARENA_TEST(a_long_sorted_list_stays_balanced),
+        ARENA_TEST(files_hide_the_cluster_s_objects_of_the_same_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
