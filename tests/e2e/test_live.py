@@ -187,7 +187,7 @@ def test_a_selector_holds_only_the_objects_with_those_labels(cluster, tmp_path):
     selector = {
         "matchLabels": {"app": "istiod"},
         "matchExpressions": [
-            {"key": "a.b/tier", "operator": "NotIn", "values": ["x", "y"]},
+            {"key": "a.b/tier", "operator": "NotIn", "values": ["x", "z"]},
             {"key": "old", "operator": "DoesNotExist"},
         ],
     }
@@ -196,7 +196,7 @@ def test_a_selector_holds_only_the_objects_with_those_labels(cluster, tmp_path):
         for subject in subjects:
             cluster.patch(subject, {"metadata": {"labels": {"app": "istiod"}}})
         wait_for_belief(server, "only a,b,c")
-        cluster.patch(subjects[0], {"metadata": {"labels": {"a.b/tier": "y"}}})
+        cluster.patch(subjects[0], {"metadata": {"labels": {"a.b/tier": "z"}}})
         cluster.patch(subjects[2], {"metadata": {"labels": {"old": ""}}})
         wait_for_belief(server, "only b")
 

@@ -16,6 +16,7 @@ typedef struct {
     const pq_policy_set *policies;
     bool *has_object; /* by source */
     PQ_VECTOR(unread_object) unread;
+    pq_known_resources known;
 } usage;
 
 static void note_usage(pq_arena *arena, usage *used, const char *file, const pq_value *object)
@@ -36,17 +37,26 @@ static bool is_near(pq_str written, pq_str wanted)
            pq_str_nearest(written, &wanted, 1).len;
 }
 
+static bool is_known(const usage *used, pq_str group, pq_str resource)
+{
+    for (size_t i = 0; i < used->known.count; i++)
+        if (pq_str_equal(used->known.items[i].group, group) &&
+            pq_str_equal(used->known.items[i].resource, resource))
+            return true;
+    return false;
+}
+
 /* The field whose typo keeps the object out of the source, or NULL. A fact file may hold much that
  * no policy reads, so a similar name counts only while the wanted object is missing. */
-static const char *misspelt_field(pq_arena *arena, const pq_source *source, bool has_object,
+static const char *misspelt_field(pq_arena *arena, const usage *used, size_t index,
                                   const pq_value *object)
 {
+    const pq_source *source = &used->policies->sources.items[index];
     pq_str kind = pq_text(pq_get(object, "kind")), group, version;
     pq_str name = pq_text(pq_dig(object, "metadata.name"));
     pq_str namespace = pq_text(pq_dig(object, "metadata.namespace"));
 
     pq_split_api_version(pq_text(pq_get(object, "apiVersion")), &group, &version);
-    bool is_built_in = pq_kind_scope(group, kind) != PQ_ANY_SCOPE;
     bool same_group = pq_str_equal(group, source->group),
          same_kind = pq_source_is_of_kind(source, kind);
     bool same_name = !source->name.len || pq_str_equal(name, source->name);
@@ -55,14 +65,17 @@ static const char *misspelt_field(pq_arena *arena, const pq_source *source, bool
 
     if (same_group + same_kind + same_name + same_namespace != 3)
         return NULL;
+    pq_str resource = pq_kind_resource(arena, group, kind);
     if (!same_group)
-        return !is_built_in && (!group.len || is_near(group, source->group)) ? "apiVersion" : NULL;
+        return !is_known(used, group, resource) && (!group.len || is_near(group, source->group))
+                   ? "apiVersion"
+                   : NULL;
     if (!same_kind)
-        return !is_built_in && (is_near(kind, source->kind) ||
-                                is_near(pq_kind_resource(arena, group, kind), source->resource))
+        return !is_known(used, group, resource) &&
+                       (is_near(kind, source->kind) || is_near(resource, source->resource))
                    ? "kind"
                    : NULL;
-    if (has_object)
+    if (used->has_object[index])
         return NULL;
     if (!same_name)
         return pq_source_is_version(source) || is_near(name, source->name) ? "metadata.name" : NULL;
@@ -73,8 +86,7 @@ static bool warn_of_typo(const usage *used, const unread_object *unread, pq_diag
 {
     for (size_t i = 0; i < used->policies->sources.count; i++) {
         const pq_source *source = &used->policies->sources.items[i];
-        const char *field =
-            misspelt_field(diag->arena, source, used->has_object[i], unread->object);
+        const char *field = misspelt_field(diag->arena, used, i, unread->object);
         if (!field)
             continue;
         const pq_value *node = pq_dig(unread->object, field);
@@ -115,6 +127,8 @@ bool pq_fact_files_parse(pq_arena *arena, const pq_files *files, const pq_policy
                 note_usage(arena, &used, file, objects->items[j]);
         }
     }
+    if (used.unread.count)
+        used.known = pq_list_known_resources(arena);
     for (size_t i = 0; i < used.unread.count && warnings < WARNING_LIMIT; i++)
         warnings += warn_of_typo(&used, &used.unread.items[i], diag);
     return diag->errors == errors;
