@@ -20,6 +20,10 @@ typedef struct {
     const char *baseline, *write_baseline;
     const char *why; /* a policy's name: say for each object why it did or did not apply */
 
+    /* audit */
+    const char *release;
+    bool publish;
+
     /* eval */
     const char *object, *old_object, *policy;
 

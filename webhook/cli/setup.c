@@ -31,7 +31,7 @@ pq_snapshot *pq_setup_snapshot(const pq_options *options)
     pq_diag diag = {.arena = arena};
     pq_values objects = {0};
 
-    pq_fact_files_read(&options->facts, &objects, &diag);
+    pq_fact_files_read(&options->facts, set, &objects, &diag);
     pq_diag_print(&diag, stderr);
 
     pq_snapshot *snapshot = set && !diag.errors ? pq_snapshot_of_objects(set, &objects) : NULL;

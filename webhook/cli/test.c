@@ -18,7 +18,6 @@ static void print_errors(const pq_diag *diag)
 int pq_command_test(const pq_options *options)
 {
     pq_suite_options wanted = pq_setup_suite(options);
-    pq_files fact_files = {0};
     pq_values facts = {0};
     int status = PQ_EXIT_TROUBLE;
 
@@ -27,10 +26,10 @@ int pq_command_test(const pq_options *options)
         wanted.paths = (pq_strs){&here, 1, 1};
     wanted.skips_foreign = true;
     pq_suite suite = pq_suite_load(&wanted);
-    for (size_t i = 0; i < options->facts.count; i++)
-        pq_files_add(suite.arena, &fact_files, options->facts.items[i].ptr, &suite.diag);
-    pq_fact_files_parse(suite.arena, &fact_files, &facts, &suite.diag);
-    if (suite.diag.errors)
+    pq_diag fact_diag = {.arena = suite.arena};
+    bool has_facts = pq_fact_files_read(&options->facts, suite.set, &facts, &fact_diag);
+    pq_diag_print(&fact_diag, stderr);
+    if (suite.diag.errors || !has_facts)
         print_errors(&suite.diag);
     else if (!suite.cases.count)
         fputs("pratique test: no tests found; they are documents with \"apiVersion: pratique/v1\" "

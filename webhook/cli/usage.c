@@ -38,8 +38,12 @@ const pq_command pq_commands[] = {
     {"audit", pq_command_audit, "", AUDIT, .summary = "Judge what a cluster already stores",
      .description = "Lists the objects that the policies match and judges each, to show what "
                     "would break before you enforce. It finds the cluster as kubectl does, and "
-                    "changes nothing.",
+                    "changes nothing unless you give --publish.",
      .examples = {{"Audit the current context", "pratique audit"},
+                  {"Audit your namespace as the installed release judges it",
+                   "pratique audit --release pratique-system --namespace shop"},
+                  {"See what an upgrade would leave behind",
+                   "pratique audit --enable fleet --kubernetes-version 1.35"},
                   {"Try a new policy on one namespace",
                    "pratique audit --policies new-policy.yaml --namespace shop"}}},
     {"test", pq_command_test, "[PATH...]", TEST, PQ_TAKES_PATH, 0, SIZE_MAX,
@@ -152,12 +156,17 @@ const pq_flag pq_flags[] = {
 
     {"exclude", CHECK, PQ_TAKES_TEXT, AT(excludes), "GLOB", "Skip these files and folders",
      .repeatable = true},
-    {"baseline", CHECK, PQ_TAKES_PATH, AT(baseline), "FILE",
+    {"baseline", CHECK | AUDIT, PQ_TAKES_PATH, AT(baseline), "FILE",
      "Leave out the findings that this file records"},
-    {"write-baseline", CHECK, PQ_TAKES_PATH, AT(write_baseline), "FILE",
+    {"write-baseline", CHECK | AUDIT, PQ_TAKES_PATH, AT(write_baseline), "FILE",
      "Record the findings in this file"},
-    {"why", CHECK, PQ_TAKES_POLICY, AT(why), "POLICY",
+    {"why", CHECK | AUDIT, PQ_TAKES_POLICY, AT(why), "POLICY",
      "Say for each object why this policy did or did not apply"},
+
+    {"release", AUDIT, PQ_TAKES_TEXT, AT(release), "NAMESPACE[/NAME]",
+     "Judge with the policies, settings and excluded namespaces of this installed release"},
+    {"publish", AUDIT, PQ_TAKES_NOTHING, AT(publish),
+     .help = "Keep a PolicyReport in each namespace that has findings"},
 
     {"object", EVAL, PQ_TAKES_PATH, AT(object), "FILE",
      "The manifest to use as object, or a whole AdmissionReview"},

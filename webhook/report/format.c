@@ -105,3 +105,15 @@ const char *pq_level_name(const pq_report_message *message)
 
     return names[message->level];
 }
+
+pq_strs pq_format_policies(pq_arena *arena, const pq_report *report)
+{
+    pq_strs names = {0};
+
+    for (size_t i = 0; i < report->policies->policies.count; i++) {
+        const pq_policy *policy = &report->policies->policies.items[i];
+        if (policy->max_action != PQ_DISABLED && !policy->is_off)
+            PQ_PUSH(arena, names, policy->name);
+    }
+    return names;
+}

@@ -54,6 +54,9 @@ pq_str pq_format_fix(pq_arena *arena, const pq_report_finding *finding);
 /* The subject, the message, the hint and the fix in one printable text. */
 pq_str pq_format_description(pq_arena *arena, const pq_report_finding *finding);
 
+/* The names of the policies that ran. */
+pq_strs pq_format_policies(pq_arena *arena, const pq_report *report);
+
 /* The summary as one sentence. */
 pq_str pq_format_summary(pq_arena *arena, const pq_report *report, const pq_report_totals *totals);
 

@@ -1,4 +1,6 @@
 /* The report for programs: one JSON object, with a finding on each line. */
+#include "doc/json.h"
+#include "doc/build.h"
 #include "report/format.h"
 
 static void add_member(pq_buf *out, const char *key, pq_str text)
@@ -71,6 +73,11 @@ static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *to
                   report->messages[PQ_LEVEL_ERROR]);
     if (totals->fixed)
         pq_buf_format(out, ", \"fixed\": %zu", totals->fixed);
+    if (totals->names_policies) {
+        pq_strs names = pq_format_policies(out->arena, report);
+        pq_buf_add_text(out, ", \"policies\": ");
+        pq_json_write(out, pq_string_list(out->arena, &names));
+    }
     if (totals->advice.len)
         add_member(out, "advice", totals->advice);
     pq_buf_add_text(out, "}}\n");

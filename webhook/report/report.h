@@ -47,6 +47,11 @@ typedef struct {
     size_t broken;         /* those of the skipped that do not parse: they fail `--strict` */
     size_t ignored, fixed; /* findings that a comment ignores, and that `--fix` mended */
     pq_str advice;         /* optional: what was not seen, and how to check it */
+
+    /* Of `audit`. */
+    bool names_policies;  /* the summary lists the policies that ran */
+    pq_str policies_from; /* optional: the release that they are of */
+    bool may_be_empty;    /* having judged no object is no error */
 } pq_report_totals;
 
 /* How a run ended. The numbers are the commands' exit status. */
@@ -62,6 +67,10 @@ pq_report *pq_report_begin(const pq_report_options *options, const pq_policy_set
  */
 pq_report_finding pq_report_finding_of(pq_arena *arena, const pq_finding *finding,
                                        const pq_request *request);
+
+/* What `--why` says of one object: whether the policy applied to it, or why not. */
+pq_str pq_report_why(pq_arena *arena, const pq_policy *policy, const pq_request *request,
+                     const pq_verdict *verdict);
 
 /* Adds all findings of one object, except those that the baseline covers. */
 void pq_report_add(pq_report *report, const pq_report_finding *findings, size_t count);

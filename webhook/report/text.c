@@ -82,6 +82,19 @@ static void write_finding(pq_report *report, pq_buf *out, const pq_report_findin
     pq_buf_add_byte(out, '\n');
 }
 
+static void add_policies(const pq_report *report, pq_buf *out, pq_str release)
+{
+    pq_strs names = pq_format_policies(out->arena, report);
+
+    pq_buf_format(out, "policies%s%.*s:%s", release.len ? " of release " : "", PQ_FMT(release),
+                  names.count ? "" : " none");
+    for (size_t i = 0; i < names.count; i++) {
+        pq_buf_add_text(out, i ? ", " : " ");
+        add_plain(out, names.items[i]);
+    }
+    pq_buf_add_byte(out, '\n');
+}
+
 static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *totals)
 {
     const char *style = report->denials || report->messages[PQ_LEVEL_ERROR] ? RED
@@ -90,6 +103,8 @@ static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *to
 
     add_styled(report, out, style, pq_format_summary(out->arena, report, totals));
     pq_buf_add_byte(out, '\n');
+    if (totals->names_policies)
+        add_policies(report, out, totals->policies_from);
     if (totals->advice.len) {
         add_plain(out, totals->advice);
         pq_buf_add_byte(out, '\n');

@@ -65,7 +65,7 @@ static bool load(pq_reloader *reloader, pq_input input, const pq_files *files, p
         return use_policies(reloader, pq_policy_set_load(files, &reloader->load_options, diag));
     case PQ_INPUT_FACTS:
         /* Facts are kept as text, which is many times smaller, and parsed again when published. */
-        return pq_fact_files_parse(diag->arena, files, &(pq_values){0}, diag);
+        return pq_fact_files_parse(diag->arena, files, reloader->policies, &(pq_values){0}, diag);
     case PQ_INPUT_CERTIFICATE:
         return pq_credentials_serve(credentials, &files->items[0], &files->items[1], time(NULL),
                                     diag);
@@ -173,7 +173,8 @@ static void publish(pq_reloader *reloader)
     pq_values objects = {0};
 
     pq_authority_expect_mutating(reloader->state->authority, applies_fixes(reloader->policies));
-    pq_fact_files_parse(diag.arena, &reloader->inputs[PQ_INPUT_FACTS].good.files, &objects, &diag);
+    pq_fact_files_parse(diag.arena, &reloader->inputs[PQ_INPUT_FACTS].good.files, NULL, &objects,
+                        &diag);
     if (reloader->state->fact_cache) {
         pq_fact_cache_follow(reloader->state->fact_cache, reloader->policies,
                              objects.count ? &objects : NULL);
