@@ -2,6 +2,7 @@
 #include "support/unit.h"
 
 #include "base/buf.h"
+#include "policy/lint.h"
 #include "support/policy_text.h"
 
 #define MATCH                                                                                      \
@@ -85,6 +86,15 @@ static void mistakes_give_line_and_remedy(void **state)
         {TUNED("{sample: {exceptions: [{namespaces: []}]}}"), ":10:", "namespaces is empty"},
         {TUNED("{sample: {exceptions: [{expires: 2027-02-30}]}}"), ":10:", "a date like"},
         {TUNED("{sample: {exceptions: [{expires: 31-03-27}]}}"), ":10:", "a date like"},
+        {TUNED("{sample: {teamExceptions: {maxDays: -1}}}"), ":10:", "maxDays must be"},
+        {POLICY "  validations: [{name: a, expression: 'true', fix: '1'}]", ":6:", "add \"field\""},
+        {POLICY "  validations: [{name: a, expression: 'true', field: object.a, fix: null}]",
+         ":6:", "in quotes"},
+        {POLICY RULE "  registryImages: '[object.a]'", ":7:", "object"},
+        {POLICY RULE "  params: {a: [1]}\n  registryImages: params.a", ":8:", "a list of strings"},
+        {POLICY RULE
+         "  params: {a: [1, 2]}\n  paramConstraints: {a: {problem: \"self > 1 ? 'big' : ''\"}}",
+         "p.yaml:7:19:", "a: big"},
         {KUBERNETES_POLICY "  validations: [{expression: 'params.x'}]", ":6:", "params"},
         {KUBERNETES_POLICY "  validations: [{expression: '[1].sort() == [1]'}]", ":6:", "sort"},
         {KUBERNETES_POLICY
@@ -133,6 +143,149 @@ static void an_extra_resource_that_matches_nothing_warns(void **state)
     assert_holds(problems, "\"Service\" matches nothing");
 }
 
+static pq_str with_rule(pq_arena *arena, const char *groups, const char *resources,
+                        const char *expression)
+{
+    return pq_str_format(arena,
+                         "apiVersion: pratique/v1\nkind: Policy\nmetadata: {name: sample}\nspec:\n"
+                         "  matchConstraints: {resourceRules: [{apiGroups: [%s], apiVersions: "
+                         "[v1], resources: [%s], operations: [CREATE, UPDATE]}]}\n"
+                         "  validations: [{name: a, expression: \"%s\"}]\n",
+                         groups, resources, expression);
+}
+
+static pq_str lint_of(pq_arena *arena, pq_str text)
+{
+    pq_diag diag = {.arena = arena};
+    pq_buf all = {.arena = arena};
+    pq_policy_set *set = load_policy_text(text, &diag);
+
+    assert_non_null(set);
+    pq_lint_policy(&set->policies.items[0], 0, &diag);
+    for (size_t i = 0; i < diag.diagnostics.count; i++)
+        pq_buf_add(&all, diag.diagnostics.items[i].message);
+    pq_policy_set_release(set);
+    return pq_buf_text(&all);
+}
+
+static void lint_says_what_a_match_misses(void **state)
+{
+    static const char *const images = "containers(object).all(c, c.image != '')";
+    const char *const cases[][4] = {
+        {"apps", "deployment", "true", "did you mean \"deployments\"?"},
+        {"app", "deployments", "true", "did you mean \"apps\"?"},
+        {"''", "deployments", "true", "did you mean the group \"apps\"?"},
+        {"'*'", "configmap", "true", "did you mean \"configmaps\"?"},
+        {"networking.k8.io", "ingresses", "true", "did you mean \"networking.k8s.io\"?"},
+        {"networking.k8s.io", "ingress", "true", "did you mean \"ingresses\"?"},
+        {"networking.k8s.io", "networkpolicys", "true", "did you mean \"networkpolicies\"?"},
+        {"gateway.networking.k8s.io", "httproute", "true", "is a plural"},
+        {"rbac", "roles", "true", "did you mean \"rbac.authorization.k8s.io\"?"},
+        {"''", "pods/ephemeralcontainer", "true", "the subresource \"ephemeralcontainers\"?"},
+        {"'', apps", "pods, deployments", "true", "add replicasets"},
+        {"'', batch", "pods, cronjobs", "true", "add jobs"},
+        {"''", "pods", images, "pods/ephemeralcontainers"},
+        {"''", "pods", "containers(object).all(c, has(c.resources.limits))", "pods/resize"},
+        {"apps", "deployments", "object.spec.replicas < 9", "deployments/scale"},
+        {"apps", "deployments, deployments/scale", "object.spec.replicas < 9", ""},
+        {"''", "pods, pods/ephemeralcontainers", images, ""},
+        {"'', apps, batch", "pods, deployments, replicasets", "true", ""},
+        {"example.com", "deployment, widgets", "true", ""},
+        {"serving.knative.dev", "services", "true", ""},
+        {"'*'", "widgets", "true", ""},
+        {"helm.sh", "charts, values", "true", ""},
+    };
+    for (size_t i = 0; i < PQ_COUNT(cases); i++) {
+        pq_str said = lint_of(*state, with_rule(*state, cases[i][0], cases[i][1], cases[i][2]));
+        if (*cases[i][3])
+            assert_holds(said, cases[i][3]);
+        else
+            assert_text(said, "");
+    }
+    assert_holds(lint_of(*state, PQ_STR(TUNED("{sample: {exceptions: [{reason: later}]}}"))),
+                 "drops every finding");
+    assert_holds(lint_of(*state, PQ_STR(POLICY RULE "  params: {on: 1}")), "put it in quotes");
+}
+
+/* Each policy as "NAME:ACTION", then each that is off as "-NAME". */
+static pq_str outline(pq_arena *arena, pq_policy_set *set)
+{
+    pq_buf out = {.arena = arena};
+
+    for (size_t i = 0; set && i < set->policies.count; i++) {
+        const pq_policy *policy = &set->policies.items[i];
+        pq_buf_format(&out, "%s:%s ", policy->name.ptr,
+                      policy->is_off ? "off" : pq_action_name(policy->max_action));
+    }
+    for (size_t i = 0; set && i < set->off.count; i++)
+        pq_buf_format(&out, "-%s ", set->off.items[i].name.ptr);
+    pq_policy_set_release(set);
+    return set ? pq_buf_text(&out) : PQ_STR("failed");
+}
+
+#define NAMED(name, more)                                                                          \
+    "---\napiVersion: pratique/v1\nkind: Policy\nmetadata: {name: " name                           \
+    "}\nspec:\n" MATCH RULE more
+#define SETTINGS(spec) "---\n{apiVersion: pratique/v1, kind: Settings, spec: " spec "}\n"
+#define LIBRARY                                                                                    \
+    NAMED("a", "")                                                                                 \
+    NAMED("b", "  optional: true\n  group: g\n")                                                   \
+        NAMED("c", "  optional: true\n  group: g\n  admission: false\n")
+
+static void optional_policies_are_off_until_named(void **state)
+{
+    const struct {
+        const char *text, *enable;
+        pq_load_options options;
+        const char *outline;
+    } cases[] = {
+        {LIBRARY, NULL, {{0}}, "a:deny -b -c "},
+        {LIBRARY, "b", {{0}}, "a:deny b:deny -c "},
+        {LIBRARY, "g", {{0}}, "a:deny b:deny c:deny "},
+        {LIBRARY, "g", {.for_admission = true}, "a:deny b:deny c:disabled "},
+        {LIBRARY, "h", {{0}}, "failed"},
+        {LIBRARY, "b", {.compiles_all = true}, "a:deny b:deny c:off "},
+        {LIBRARY SETTINGS("{policies: {b: null}}"), NULL, {{0}}, "a:deny b:deny -c "},
+        {LIBRARY SETTINGS("{defaultAction: warn, policies: {b: {action: deny}}}"),
+         "g",
+         {{0}},
+         "a:warn b:deny c:warn "},
+        {LIBRARY NAMED("b", ""), NULL, {{0}}, "a:deny b:deny -c "},
+        {LIBRARY NAMED("d", "  optional: true\n  typo: 1\n"), NULL, {{0}}, "a:deny -b -c -d "},
+    };
+    for (size_t i = 0; i < PQ_COUNT(cases); i++) {
+        pq_file file = {"p.yaml", pq_str_of(cases[i].text)};
+        pq_load_options options = cases[i].options;
+        if (cases[i].enable)
+            PQ_PUSH(*state, options.enable, pq_str_of(cases[i].enable));
+        pq_policy_set *set =
+            pq_policy_set_load(&(pq_files){&file, 1}, &options, &(pq_diag){.arena = *state});
+        assert_text(outline(*state, set), cases[i].outline);
+    }
+}
+
+static void settings_apply_while_a_policy_file_is_broken(void **state)
+{
+    static const char *const cases[][3] = {
+        {"a: [", SETTINGS("{policies: {a: {action: warn}}}"), "a:warn "},
+        {NAMED("new", "  typo: 1\n"), SETTINGS("{policies: {new: {}, a: {action: warn}}}"),
+         "a:warn "},
+        {"a: [", SETTINGS("{policies: {unheard-of: {action: warn}}}"), "failed"},
+        {"a: [", SETTINGS("{policies: {a: {action: wran}}}"), "failed"},
+        {"a: [", "b: [", "failed"},
+        {"", "", "failed"},
+    };
+    pq_file good[] = {{"p.yaml", PQ_STR(NAMED("a", ""))},
+                      {"s.yaml", PQ_STR(SETTINGS("{policies: {a: {action: audit}}}"))}};
+
+    for (size_t i = 0; i < PQ_COUNT(cases); i++) {
+        pq_file now[] = {{"p.yaml", pq_str_of(cases[i][0])}, {"s.yaml", pq_str_of(cases[i][1])}};
+        pq_policy_set *set = pq_policy_set_load_settings(&(pq_files){good, 2}, &(pq_files){now, 2},
+                                                         NULL, &(pq_diag){.arena = *state});
+        assert_text(outline(*state, set), cases[i][2]);
+    }
+}
+
 static pq_str sources_of(pq_arena *arena, const char *text)
 {
     pq_diag diag = {.arena = arena};
@@ -159,6 +312,9 @@ static void a_set_watches_no_more_than_it_reads(void **state)
         {POLICY FACTS RULE "---\n{apiVersion: pratique/v1, kind: Settings, "
                            "spec: {policies: {sample: {action: disabled}}}}",
          ""},
+        {TUNED("{sample: {namespaceSelector: {matchLabels: {a: b}}}}"), "namespaces;"},
+        {TUNED("{sample: {teamExceptions: {maxDays: 1}}}"),
+         "configmaps [pratique/exceptions=true];"},
         {WITH_PARAMS, ""},
         {WITH_PARAMS BOUND("paramRef: {name: a, namespace: ops}"), "ConfigMap ops/a;"},
         {WITH_PARAMS BOUND("paramRef: {name: a, namespace: ops}")
@@ -181,6 +337,9 @@ int main(void)
         ARENA_TEST(one_run_reports_every_mistake),
         ARENA_TEST(what_kubernetes_accepts_only_warns),
         ARENA_TEST(an_extra_resource_that_matches_nothing_warns),
+        ARENA_TEST(lint_says_what_a_match_misses),
+        ARENA_TEST(optional_policies_are_off_until_named),
+        ARENA_TEST(settings_apply_while_a_policy_file_is_broken),
         ARENA_TEST(a_set_watches_no_more_than_it_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,7 +16,8 @@ static pq_snapshot *shipped;
 
 static pq_str review_of(pq_arena *arena, const char *spec, const char *old_spec)
 {
-    const char *start = "{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"metadata\":{},\"spec\":";
+    const char *start = "{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"metadata\":{\"generateName\":"
+                        "\"web-\"},\"spec\":";
     pq_str old = old_spec ? pq_str_format(arena, "%s%s}", start, old_spec) : PQ_STR("null");
     return pq_str_format(arena, HEAD "\"operation\":\"%s\",\"object\":%s%s},\"oldObject\":%s}}",
                          old_spec ? "UPDATE" : "CREATE", start, spec, old.ptr);
@@ -65,6 +66,9 @@ static void a_denial_lists_every_finding_with_its_cause(void **state)
     assert_false(pq_get(response, "allowed")->boolean);
     assert_holds(pq_text(pq_dig(response, "status.message")), ": spec.containers[0].image: ");
     assert_holds(pq_text(pq_dig(response, "status.message")), "(fix: ");
+    assert_true(pq_str_has_prefix(pq_text(pq_dig(response, "status.message")),
+                                  PQ_STR("Pod default/web- has 2 findings: workload-image-tag/")));
+    assert_text(pq_text(pq_dig(response, "status.details.name")), "web-");
     assert_int_equal(pq_count(causes), 2);
     assert_text(pq_text(pq_get(pq_items(causes)[1], "field")), "spec.containers[1].image");
 }

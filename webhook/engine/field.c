@@ -1,4 +1,5 @@
 /* What a finding's field says about the container and the image that it concerns. */
+#include "api/pod_spec.h"
 #include "engine/run.h"
 
 /* The key that holds the node, or that a missing node would have. Empty for a list's item. */
@@ -8,14 +9,6 @@ static pq_str key_of(const pq_value *node)
         return pq_text(node->optional.key);
     return pq_text(node && pq_is(node->parent, PQ_MAP) ? pq_entries(node->parent)[node->slot].key
                                                        : NULL);
-}
-
-static bool is_container(const pq_value *node)
-{
-    pq_str list = pq_is(node->parent, PQ_LIST) ? key_of(node->parent) : PQ_STR("");
-
-    return pq_str_is(list, "containers") || pq_str_is(list, "initContainers") ||
-           pq_str_is(list, "ephemeralContainers");
 }
 
 static bool ends_with_word(pq_str key, pq_str word)
@@ -37,13 +30,10 @@ static bool holds_image(const pq_value *node)
 
 void pq_locate_image(pq_finding *finding, const pq_value *field)
 {
-    for (const pq_value *node = field; node; node = node->parent) {
-        if (is_container(node)) {
-            finding->container = pq_text(pq_get(node, "name"));
-            finding->image = pq_text(pq_get(node, "image"));
-            break;
-        }
-    }
+    const pq_value *container = pq_container_of(field);
+
+    finding->container = pq_text(pq_get(container, "name"));
+    finding->image = pq_text(pq_get(container, "image"));
     finding->is_about_image = holds_image(field);
     if (finding->is_about_image)
         finding->image = pq_text(field);

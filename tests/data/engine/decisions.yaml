@@ -1,7 +1,8 @@
 # What the engine does for any policy. Each document is a policy's spec with its cases.
-# A case may give: operation, group, user, object, old, settings, now (Unix time), stored, unknownFacts,
-# unnamed (the request has no name).
-# `findings` lists a part of each finding, as "ACTION POLICY/RULE: FIELD: message".
+# A case may give: operation, group, subresource, user, object, old, now (Unix time), stored, unknownFacts,
+# unnamed (the request has no name), and settings and facts in place of the document's. An object with no kind is a Pod.
+# `findings` lists a part of each finding, as "ACTION POLICY/RULE: FIELD: message [hint] [fix] tolerated".
+# `excepted` counts the findings that exceptions drop, and `patch` is what the mutating webhook answers.
 spec:
   matchConstraints:
     resourceRules:
@@ -114,6 +115,16 @@ cases:
   now: 1806451199
   object: *bad
   findings: []
+- name: a deadline may have one-digit parts and a short zone
+  settings: {exceptions: [{expires: "2027-3-31T1:00:00+01"}]}
+  now: 1806451199
+  object: *bad
+  findings: []
+- name: a zone needs no colon
+  settings: {exceptions: [{expires: "2027-03-30T22:30:00-0130"}]}
+  now: 1806451200
+  object: *bad
+  findings: [deny]
 - name: an exception covers only what it names
   settings: {exceptions: [{namespaces: [legacy-*]}, {rules: [owner]}, {users: [root]}, {kinds: [Job]}, {names: [x]}]}
   object: *bad
@@ -136,6 +147,7 @@ spec:
     expression: facts.release.optMap(r, r.data.version == object.spec.version).orValue(true)
     message: another version
   - {name: debug, expression: "!has(object.spec.debug)", message: no debugging}
+  - {name: released, when: has(object.spec.version), expression: facts.release.hasValue(), message: no release}
 facts:
 - {apiVersion: v1, kind: ConfigMap, metadata: {namespace: ops, name: release}, data: {version: b}}
 - {apiVersion: v1, kind: ConfigMap, metadata: {namespace: other, name: release}, data: {version: a}}
@@ -143,7 +155,7 @@ cases:
 - name: a known fact denies
   object: &stale {spec: {version: a}}
   findings: ["deny sample/version: another version"]
-- name: an unknown fact warns by name, and the other rules still deny
+- name: an unknown fact warns once by name, and the other rules still deny
   unknownFacts: true
   object: {spec: {version: a, debug: true}}
   findings: ["warn sample/version: not checked, because fact release (configmaps ops/release) is not known", "deny sample/debug"]
@@ -182,7 +194,7 @@ cases:
 ---
 spec:
   matchConstraints:
-    resourceRules: [{apiGroups: [''], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
+    resourceRules: [{apiGroups: [''], apiVersions: [v1], resources: [pods], operations: [CREATE, UPDATE]}]
   variables: [{name: ten, expression: "object.spec.digits"}]
   validations:
   - name: slow
@@ -195,6 +207,14 @@ cases:
 - name: rules that the budget left unjudged deny, though the one that spent it only warns
   object: {spec: {digits: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}}
   findings: ["deny sample/evaluation: the policy could not be evaluated"]
+- name: a budget that the stored object spends too hides no new violation
+  old: {spec: {digits: &digits [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}}
+  object: {spec: {digits: *digits, new: true}}
+  findings: ["deny sample/evaluation"]
+- name: such an object can still lose a finalizer
+  old: {metadata: {finalizers: [a]}, spec: {digits: *digits}}
+  object: {metadata: {}, spec: {digits: *digits}}
+  findings: ["warn sample/evaluation"]
 ---
 spec:
   matchConstraints:

@@ -10,7 +10,9 @@ static pq_known_resources known;
 
 static void list_known(void)
 {
-    static pq_arena *arena; /* for as long as the process runs */
+    /* It lasts as long as the process. Without `volatile` the compiler drops the pointer, and the
+     * arena looks like a leak. */
+    static pq_arena *volatile arena;
 
     arena = pq_arena_new(0);
     known = pq_list_known_resources(arena);
@@ -74,7 +76,7 @@ static bool warn(pq_reader *reader, const pq_value *node, const char *remedy, pq
     return true;
 }
 
-/* Whether two names differ in one place only: by one byte, or by an ending such as "es". */
+/* Whether two names differ in one place only: by one byte, or in a plural's ending. */
 static bool is_near_miss(pq_str a, pq_str b)
 {
     size_t shorter = a.len < b.len ? a.len : b.len, longer = a.len + b.len - shorter;
@@ -84,7 +86,7 @@ static bool is_near_miss(pq_str a, pq_str b)
         front++;
     while (front + back < shorter && a.ptr[a.len - 1 - back] == b.ptr[b.len - 1 - back])
         back++;
-    return longer - front - back <= (back ? 1 : 3);
+    return longer - front - back <= (back > 1 ? 1 : 3 - back);
 }
 
 static bool warn_of_group(pq_reader *reader, const pq_value *node, const pq_values *resources)
@@ -153,6 +155,9 @@ static void warn_of_resource(pq_reader *reader, const pq_value *node, const pq_v
         warn(reader, node, "did you mean the group ", homes.items[0]);
     else if (nearest.len && (knows_all || (!homes.count && is_near_miss(resource, nearest))))
         warn(reader, node, "did you mean ", nearest);
+    else if (groups->count == 1 && pq_str_has_suffix(groups->items[0]->string, PQ_STR(".k8s.io")) &&
+             !pq_str_has_suffix(resource, PQ_STR("s")))
+        warn(reader, node, "a resource is a plural, like deployments", (pq_str){0});
     else if (knows_all)
         warn(reader, node, "its group has no such resource", (pq_str){0});
 }

@@ -1,0 +1,39 @@
+# No finding shows a Secret's value.
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [''], apiVersions: [v1], resources: [secrets, pods], operations: [CREATE]}]
+  facts:
+    token: {apiVersion: v1, resource: secrets, namespace: ops, name: token}
+  validations:
+  - name: reshaped
+    description: A password is long.
+    forEach: {password: object.?data.?password}
+    expression: size(password) > 20
+    field: password
+    messageExpression: "'it starts with ' + password.substring(0, 2).upperAscii()"
+    hintExpression: "'lengthen ' + password"
+    fix: password + password
+  - name: named
+    when: has(object.type)
+    expression: "false"
+    messageExpression: "'the type is ' + object.type"
+  - {name: port, forEach: {port: object.?data.?port}, expression: int(port) > 0}
+  - name: fact
+    when: has(object.spec)
+    expression: "false"
+    message: not the token
+    messageExpression: "'write ' + facts.token.value().data.value"
+facts: [{apiVersion: v1, kind: Secret, metadata: {namespace: ops, name: token}, data: {value: aHVudGVyMg==}}]
+cases:
+- name: a value is withheld however it was reshaped
+  object: {kind: Secret, data: {password: aHVudGVyMg==}}
+  findings: ["data.password: A password is long. (details withheld, as they may show a Secret's value) [] []"]
+- name: a message that needs no value stays
+  object: {kind: Secret, type: Opaque, data: {other: aHVudGVyMg==}}
+  findings: [the type is Opaque]
+- name: an error does not quote a value
+  object: {kind: Secret, data: {port: aHVudGVyMg==}}
+  findings: ["deny sample/port: the rule could not be evaluated (details withheld"]
+- name: nor does a finding quote a Secret that is a fact
+  object: {spec: {}}
+  findings: ["deny sample/fact: not the token []"]

@@ -1,0 +1,1 @@
+- {policy: sample, names: [db], containers: [db], images: ["mongo:*"], rules: [never], reason: migration, expires: 2027-03-31}
