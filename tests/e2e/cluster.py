@@ -1,4 +1,4 @@
-"""A real etcd and kube-apiserver on loopback, with RBAC on. No controller manager or kubelet runs."""
+"""A real etcd and kube-apiserver on loopback, with RBAC on. No kubelet runs, and controllers only on request."""
 
 import contextlib
 import http.client
@@ -82,7 +82,19 @@ class Cluster:
         self._start("etcd", flags)
         self.start_apiserver()
 
+    def run_controllers(self, *names: str) -> None:
+        """Starts kube-controller-manager with these controllers, each under its own service account."""
+        flags = {
+            "kubeconfig": self.kubeconfig,
+            "controllers": ",".join(names),
+            "use-service-account-credentials": "true",
+            "leader-elect": "false",
+            "secure-port": 0,
+        }
+        self._start("kube-controller-manager", flags)
+
     def stop(self) -> None:
+        self._stop("kube-controller-manager")
         self.stop_apiserver()
         self._stop("etcd")
 
