@@ -138,6 +138,7 @@ spec:
     when: image(entry.name).withTag(entry.constraint).isValid()
     expression: isAllowed && !isIgnored
     field: entry.field
+    identity: "[entry.alias, entry.text]"
     action: warn
     messageExpression: >-
       'the digest strategy follows ' + quoted(entry.constraint) + ', which ' +
@@ -152,6 +153,7 @@ spec:
       entry.constraint.split('||').all(range, range.replace(' - ', ' ').matches(
         r'^(\s*(!=|[<>]=?|=[<>]?|~>?|\^)?\s*v?[0-9xX*]+(\.[0-9xX*]+){0,2}([-+][-+.0-9A-Za-z]+)?(\s*,|\s+|$))+$'))
     field: entry.field
+    identity: "[entry.alias, entry.text]"
     action: warn
     messageExpression: "'in ' + quoted(entry.text) + ', ' + quoted(entry.constraint) + ' is not the version range that the semver strategy needs'"
     hint: write a range such as ~1.4, or follow a moving tag with the digest strategy
@@ -163,6 +165,7 @@ spec:
       entry: variables.byStrategy[?strategy].valuesAt('entry')
     expression: "!entry.constraint.matches('[*^~<>]')"
     field: entry.field
+    identity: "[entry.alias, entry.text]"
     action: warn
     messageExpression: >-
       'in ' + quoted(entry.text) + ', the ' + strategy + ' strategy ignores ' + quoted(entry.constraint) + ' and may pick any tag'

@@ -52,7 +52,7 @@ holds:
 - text(image('a:1@x').withTag('2')) == 'a:2@x' && text(image('a').withTag('')) == 'a:'
 - "['nginx:1', 'library/nginx:1', 'docker.io/nginx:1', 'Index.Docker.io/nginx:1'].all(t, text(image(t).normalized()) == 'docker.io/library/nginx:1')"
 - "['a/b', 'GHCR.io/a', 'localhost/a', 'web:'].map(t, text(image(t).normalized())) == ['docker.io/a/b', 'ghcr.io/a', 'localhost/a', 'web:']"
-- image('Shop/web').normalized().host() == 'shop'
+- text(image('Shop/web').normalized()) == 'Shop/web'
 - "['*', '*:1.*', '*/*', 'docker.io', 'docker.io/', 'docker.io/*', 'docker.io/library/*', 'library/', 'nginx', 'ngi*', 'nginx:1.*', 'index.docker.io/nginx'].all(g, image('nginx:1.2').matchesGlob(g))"
 - "!image('nginx:1.2').matchesGlob(['', 'ngin', 'nginx:2*', 'nginx@*', 'ghcr.io/*', 'docker.io/acme/*', '*.2'])"
 - "['*.b.c', '*.b.c/*', 'a.B.c/d/', 'a.b.c/*/f', '*/d/*'].all(g, image('A.b.c/d/e/f:1').matchesGlob(g))"

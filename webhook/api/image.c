@@ -234,15 +234,14 @@ pq_image pq_image_normalize(pq_arena *arena, const pq_image *image)
 
     if (!pq_image_is_valid(image))
         return *image;
-    pq_buf_add(&out, normal_host(arena, image->host));
+
+    /* A host such as `Shop` keeps its case, or it would be read as a user of Docker Hub. */
+    pq_str host = normal_host(arena, image->host);
+    pq_buf_add(&out, names_host(host) ? host : image->host);
     pq_buf_add_byte(&out, '/');
     pq_buf_add(&out, normal_path(arena, image));
     pq_buf_add(&out, pq_str_slice(image->text, image->repository.len, image->text.len));
-
-    /* A host such as `Shop` would be read as a path once it is in lower case, so split it here. */
-    pq_image normal = pq_image_parse(pq_buf_text(&out));
-    pq_str_cut(normal.repository, '/', &normal.host, &normal.path);
-    return normal;
+    return pq_image_parse(pq_buf_text(&out));
 }
 
 /* Splits a glob like a reference, and gives its host and path their normal form. */

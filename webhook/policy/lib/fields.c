@@ -69,65 +69,72 @@ static const pq_value *at(cel_run *run, const pq_value *const args[])
     return descend(run->arena, args[0], pq_items(path), pq_count(path));
 }
 
-/* What `at` found if it has the kind of `fallback`, or else that. */
-static const pq_value *found_or(const pq_value *found, const pq_value *fallback)
+/* The node that a path leads to; NULL if there is none. */
+static const pq_value *follow(const pq_value *start, const pq_value *path)
 {
-    if (found->type == PQ_ERROR)
-        return found;
-    return pq_is(found->optional.value, fallback->type) ? found->optional.value : fallback;
+    const pq_value *node = pq_present(start), *const *keys = pq_items(path);
+
+    for (size_t i = 0, count = pq_count(path); node && i < count; i++)
+        node = member(node, keys[i]);
+    return node;
+}
+
+/* The value at the path if it has the type of `fallback`, or else `fallback`. */
+static const pq_value *typed_at(cel_run *run, const pq_value *const args[],
+                                const pq_value *fallback)
+{
+    const pq_value *path = parse_path(run, args[1]);
+
+    if (path->type == PQ_ERROR)
+        return path;
+
+    const pq_value *node = follow(args[0], path);
+    return pq_is(node, fallback->type) ? node : fallback;
 }
 
 static const pq_value *text_at(cel_run *run, const pq_value *const args[])
 {
     static const pq_value empty = PQ_KEY("");
 
-    return found_or(at(run, args), &empty);
+    return typed_at(run, args, &empty);
 }
 
 static const pq_value *map_at(cel_run *run, const pq_value *const args[])
 {
-    return found_or(at(run, args), &pq_empty_map);
+    return typed_at(run, args, &pq_empty_map);
 }
 
-/* Replaces each list among the nodes by its items. */
-static pq_values open_lists(pq_arena *arena, pq_values nodes)
+/* Adds what the keys from `key` up to `end` lead to. Before a name and after the last key, a list
+ * stands for its items. */
+static void collect(cel_run *run, const pq_value *node, const pq_value *const *key,
+                    const pq_value *const *end, pq_values *found)
 {
-    pq_values opened = {0};
+    bool opens = node->type == PQ_LIST && (key == end || (*key)->type == PQ_STRING);
+    const pq_value *const *items = opens ? pq_items(node) : &node;
+    size_t count = opens ? pq_count(node) : 1;
 
-    for (size_t i = 0; i < nodes.count; i++) {
-        bool is_list = pq_is(nodes.items[i], PQ_LIST);
-        const pq_value *const *items = is_list ? pq_items(nodes.items[i]) : &nodes.items[i];
-        size_t count = is_list ? pq_count(nodes.items[i]) : 1;
+    if (!cel_charge(run, count))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const pq_value *next = pq_present(items[i]);
 
-        for (size_t j = 0; j < count; j++)
-            if (pq_present(items[j]))
-                PQ_PUSH(arena, opened, pq_present(items[j]));
+        if (next && key == end)
+            PQ_PUSH(run->arena, *found, next);
+        else if (next && (next = member(next, *key)))
+            collect(run, next, key + 1, end, found);
     }
-    return opened;
 }
 
 static const pq_value *values_at(cel_run *run, const pq_value *const args[])
 {
-    const pq_value *path = parse_path(run, args[1]);
-    const pq_value *start = pq_present(args[0]);
-    pq_values nodes = {.items = &start, .count = 1};
+    const pq_value *path = parse_path(run, args[1]), *start = pq_present(args[0]);
+    pq_values found = {0};
 
     if (path->type == PQ_ERROR)
         return path;
-    for (size_t step = 0; step < pq_count(path); step++) {
-        const pq_value *key = pq_items(path)[step];
-
-        if (key->type == PQ_STRING)
-            nodes = open_lists(run->arena, nodes);
-        if (!cel_charge(run, nodes.count))
-            return cel_over_budget(run);
-        for (size_t i = 0; i < nodes.count; i++)
-            nodes.items[i] = member(nodes.items[i], key);
-    }
-    nodes = open_lists(run->arena, nodes);
-    if (!cel_charge(run, nodes.count))
-        return cel_over_budget(run);
-    return pq_list(run->arena, nodes.items, nodes.count);
+    if (start)
+        collect(run, start, pq_items(path), pq_items(path) + pq_count(path), &found);
+    return run->budget < 0 ? cel_over_budget(run) : cel_list(run, found.items, found.count);
 }
 
 static const pq_value *group_by(cel_run *run, const pq_value *const args[])
@@ -139,10 +146,8 @@ static const pq_value *group_by(cel_run *run, const pq_value *const args[])
     if (path->type == PQ_ERROR)
         return path;
     for (size_t i = 0; i < pq_count(args[0]); i++) {
-        const pq_value *item = pq_items(args[0])[i], *key = pq_present(item);
+        const pq_value *item = pq_items(args[0])[i], *key = follow(item, path);
 
-        for (size_t step = 0; step < pq_count(path); step++)
-            key = member(key, pq_items(path)[step]);
         if (!cel_charge(run, 8 + pq_count(path) + pq_text(key).len / 16))
             return cel_over_budget(run);
         if (!pq_is(key, PQ_STRING))

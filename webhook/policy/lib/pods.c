@@ -7,6 +7,29 @@
 #include "doc/path.h"
 #include "policy/lib/libraries.h"
 
+/* What is known of the workload that was last asked about. The policies of one request share it,
+ * so the containers are walked once. Each is still charged, so its verdict needs no other. */
+typedef struct {
+    const pq_value *object, *template, *spec;
+    size_t length;                                       /* of all the spec's lists */
+    const pq_value *containers, *non_ephemeral, *images; /* made when first needed */
+} workload;
+
+static workload *workload_of(cel_run *run, const pq_value *argument)
+{
+    const pq_value *object = pq_present(argument);
+    workload *known = run->memo ? *run->memo : NULL;
+
+    if (known && known->object == object)
+        return known;
+    known = PQ_NEW(run->arena, workload);
+    *known = (workload){object, pq_pod_template_of(object), pq_pod_spec_of(object)};
+    known->length = pq_pod_length(known->spec, PQ_POD_ALL_LISTS);
+    if (run->memo)
+        *run->memo = known;
+    return known;
+}
+
 static const pq_value *optional_of(cel_run *run, const pq_value *value)
 {
     return value ? pq_some(run->arena, value) : &pq_none_value;
@@ -14,40 +37,40 @@ static const pq_value *optional_of(cel_run *run, const pq_value *value)
 
 static const pq_value *pod_template(cel_run *run, const pq_value *const args[])
 {
-    return optional_of(run, pq_pod_template_of(pq_present(args[0])));
+    return optional_of(run, workload_of(run, args[0])->template);
 }
 
 static const pq_value *pod_spec(cel_run *run, const pq_value *const args[])
 {
-    return optional_of(run, pq_pod_spec_of(pq_present(args[0])));
+    return optional_of(run, workload_of(run, args[0])->spec);
 }
 
-/* Charges for every item of the lists, since the walk also steps over those that are no maps. */
-static bool charge_walk(cel_run *run, pq_pod_walk walk, size_t steps_per_item)
+static const pq_value *containers_in(cel_run *run, const workload *known, unsigned lists,
+                                     const pq_value **kept)
 {
-    return cel_charge(run, steps_per_item * pq_pod_length(walk.spec, walk.lists));
-}
-
-static const pq_value *containers_in(cel_run *run, const pq_value *workload, unsigned lists)
-{
-    pq_pod_walk walk = {pq_pod_spec_of(pq_present(workload)), lists};
     pq_values found = {0};
 
-    if (!charge_walk(run, walk, 1))
+    if (!cel_charge(run, known->length))
         return cel_over_budget(run);
-    while (pq_pod_next(&walk))
+    if (*kept)
+        return *kept;
+    for (pq_pod_walk walk = {known->spec, lists}; pq_pod_next(&walk);)
         PQ_PUSH(run->arena, found, walk.item);
-    return pq_list(run->arena, found.items, found.count);
+    return *kept = pq_list(run->arena, found.items, found.count);
 }
 
 static const pq_value *containers(cel_run *run, const pq_value *const args[])
 {
-    return containers_in(run, args[0], PQ_POD_ALL_CONTAINERS);
+    workload *known = workload_of(run, args[0]);
+
+    return containers_in(run, known, PQ_POD_ALL_CONTAINERS, &known->containers);
 }
 
 static const pq_value *non_ephemeral_containers(cel_run *run, const pq_value *const args[])
 {
-    return containers_in(run, args[0], PQ_POD_NON_EPHEMERAL);
+    workload *known = workload_of(run, args[0]);
+
+    return containers_in(run, known, PQ_POD_NON_EPHEMERAL, &known->non_ephemeral);
 }
 
 static const pq_value *container_name(cel_run *run, const pq_value *const args[])
@@ -75,18 +98,20 @@ static const pq_value *image_use(pq_arena *arena, const pq_pod_walk *walk, const
 
 static const pq_value *pod_images(cel_run *run, const pq_value *const args[])
 {
-    pq_pod_walk walk = {pq_pod_spec_of(pq_present(args[0])), PQ_POD_ALL_LISTS};
+    workload *known = workload_of(run, args[0]);
     pq_values found = {0};
 
-    if (!charge_walk(run, walk, 4))
+    if (!cel_charge(run, 4 * known->length))
         return cel_over_budget(run);
-    while (pq_pod_next(&walk)) {
+    if (known->images)
+        return known->images;
+    for (pq_pod_walk walk = {known->spec, PQ_POD_ALL_LISTS}; pq_pod_next(&walk);) {
         const pq_value *image = pq_pod_image(&walk);
 
         if (image)
             PQ_PUSH(run->arena, found, image_use(run->arena, &walk, image));
     }
-    return pq_list(run->arena, found.items, found.count);
+    return known->images = pq_list(run->arena, found.items, found.count);
 }
 
 /* The step of an OpenShift image trigger's fieldPath that picks the container: containers[0], or
