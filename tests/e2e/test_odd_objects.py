@@ -13,6 +13,10 @@ ODD_VALUES = [None, "", " é\0\n", 7, True, [], [[{}], None, "a"], {}]
 
 # Switches on the rules that do nothing by default.
 PARAMS = {
+    "allowed-registries": {"registries": ["ghcr.io"]},
+    "pod-security": {"level": "restricted"},
+    "required-labels": {"values": {"team": ["shop"]}},
+    "resource-limits": {"requests": ["cpu"], "maximum": {"memory": "2Gi"}},
     "workload-image-tag": {"refuseLatest": True},
     "config-connector-boot-image": {"refuseFamilies": True, "allowedProjects": ["shop"]},
     "openshift-os-image": {"allowedImages": ["allowed.example.com/"]},

@@ -61,6 +61,8 @@ struct cel_run {
      * result in the slot. */
     const pq_value *(*resolve)(cel_run *run, size_t slot);
     void *host; /* for `resolve` and the host's own functions */
+    /* Where a function library may keep results for all the runs that share `arena`; or NULL. */
+    void **memo;
     /* Counts down: about one per node, iteration and 16 bytes handled. Negative means spent. */
     int64_t budget;
     int64_t regex_ns; /* time spent in patterns so far, which the evaluator caps */

@@ -95,6 +95,7 @@ void pq_run_begin(pq_run *run)
         .slots = PQ_NEW_ARRAY(arena, const pq_value *, run->policy->slot_count),
         .resolve = resolve,
         .host = run,
+        .memo = &run->decision->memo,
         .budget = CEL_STEP_LIMIT,
         .regex_ns = run->cel.regex_ns,
     };

@@ -17,6 +17,7 @@ typedef struct {
     const pq_value *request_value, *namespace; /* made when first needed */
     const pq_value **facts;                    /* by source; made when first needed */
     pq_exceptions *team_exceptions; /* of the request's namespace; read when first needed */
+    void *memo;                     /* what the policies' functions share: see cel_run */
     pq_buf audited_failures;
 } pq_decision;
 
