@@ -230,7 +230,7 @@ static pq_str outline(pq_arena *arena, pq_policy_set *set)
 #define LIBRARY                                                                                    \
     NAMED("a", "")                                                                                 \
     NAMED("b", "  optional: true\n  group: g\n")                                                   \
-        NAMED("c", "  optional: true\n  group: g\n  admission: false\n")
+    NAMED("c", "  optional: true\n  group: g\n  admission: false\n")
 
 static void optional_policies_are_off_until_named(void **state)
 {
@@ -262,6 +262,28 @@ static void optional_policies_are_off_until_named(void **state)
             pq_policy_set_load(&(pq_files){&file, 1}, &options, &(pq_diag){.arena = *state});
         assert_text(outline(*state, set), cases[i].outline);
     }
+}
+
+/* Only the head of a built-in policy is read while it is off, so its group must stand there. */
+static void a_builtin_policy_is_the_same_when_off(void **state)
+{
+    pq_diag diag = {.arena = *state};
+    pq_files files = {0};
+
+    pq_policy_files(*state, NULL, &files, &diag);
+    pq_policy_set *plain = pq_policy_set_load(&files, NULL, &diag);
+    pq_policy_set *all =
+        pq_policy_set_load(&files, &(pq_load_options){.compiles_all = true}, &diag);
+    assert_true(plain->off.count > 0);
+    assert_int_equal(plain->policies.count + plain->off.count, all->policies.count);
+    for (size_t i = 0; i < plain->off.count; i++) {
+        const pq_policy *policy = pq_policy_named(all, plain->off.items[i].name);
+        assert_true(policy->is_off && policy->rules.count);
+        assert_true(pq_str_equal(policy->group, plain->off.items[i].group));
+        assert_true(pq_str_equal(policy->description, plain->off.items[i].description));
+    }
+    pq_policy_set_release(plain);
+    pq_policy_set_release(all);
 }
 
 static void settings_apply_while_a_policy_file_is_broken(void **state)
@@ -339,6 +361,7 @@ int main(void)
         ARENA_TEST(an_extra_resource_that_matches_nothing_warns),
         ARENA_TEST(lint_says_what_a_match_misses),
         ARENA_TEST(optional_policies_are_off_until_named),
+        ARENA_TEST(a_builtin_policy_is_the_same_when_off),
         ARENA_TEST(settings_apply_while_a_policy_file_is_broken),
         ARENA_TEST(a_set_watches_no_more_than_it_reads),
     };

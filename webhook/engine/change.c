@@ -104,6 +104,14 @@ bool pq_update_rolls_out(const pq_request *update)
            !keeps_all_but(update, "spec", PQ_NAMES("replicas"));
 }
 
+bool pq_update_changes_pod_spec(const pq_request *update)
+{
+    const pq_value *template = pq_pod_template_of(update->object);
+
+    return template && template != update->object &&
+           !is_same(pq_pod_spec_of(update->old_object), pq_get(template, "spec"));
+}
+
 const pq_value *pq_old_item(const pq_value *old_list, const pq_value *list, size_t index)
 {
     const pq_value *item = pq_items(list)[index], *name = pq_get(item, "name");

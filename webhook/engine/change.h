@@ -14,6 +14,9 @@ bool pq_update_winds_down(const pq_request *update);
  * containers, or for any other kind something besides metadata, status and the replica count. */
 bool pq_update_rolls_out(const pq_request *update);
 
+/* Whether the update changes the pod spec in a workload's template. */
+bool pq_update_changes_pod_spec(const pq_request *update);
+
 /* The item of `old_list` that the item at `index` of `list` is a version of: the one with the same
  * name, else an equal one, else the one at that position. NULL if the item is new. */
 const pq_value *pq_old_item(const pq_value *old_list, const pq_value *list, size_t index);

@@ -72,7 +72,7 @@ static void decide(void *context)
 {
     pq_decision *decision = context;
     const pq_policy_set *set = decision->snapshot->policies;
-    /* The index cannot serve a trace, or a manifest, whose resource is only a guess. */
+    /* A trace needs every policy. So does a manifest, as its resource is guessed from its kind. */
     const pq_value *chosen =
         decision->context->traces || decision->request->origin == PQ_FROM_MANIFEST
             ? NULL

@@ -6,11 +6,12 @@
 /* `include` and `exclude` alone. No `include` rules, as a binding may have, cover everything. */
 bool pq_match_covers(const pq_match *match, const pq_request *request);
 
-/* Whether the rules name the request's resource at another version, to which the API server may be
- * able to convert it (matchPolicy: Equivalent). We cannot. */
+/* Whether the rules name the request's resource at another version. Under matchPolicy: Equivalent
+ * the API server would convert the object to that version, which we cannot do. */
 bool pq_match_covers_other_version(const pq_match *match, const pq_request *request);
 
-/* Whether some rule is about that kind itself. */
+/* Whether the rules cover writes of that kind, and not only of a subresource or of named objects.
+ */
 bool pq_match_judges_kind(const pq_match *match, pq_str group, pq_str kind);
 
 bool pq_requirement_holds(const pq_requirement *requirement, const pq_value *label);

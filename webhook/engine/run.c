@@ -191,7 +191,7 @@ bool pq_run_matches(pq_run *run, const pq_match *match)
     return true;
 }
 
-/* As in Kubernetes, one false condition outweighs the errors of the others. */
+/* As in Kubernetes, one false condition skips the policy even if others fail with errors. */
 bool pq_run_conditions_hold(pq_run *run, pq_action on_error)
 {
     const pq_named_expressions *conditions = &run->policy->conditions;

@@ -158,7 +158,8 @@ static void tolerate_update(pq_run *run)
 {
     const pq_request *request = run->request;
     bool is_harmless = pq_text(pq_dig(request->old_object, "metadata.deletionTimestamp")).len ||
-                       is_by_controller(run) || pq_update_winds_down(request);
+                       (is_by_controller(run) && !pq_update_changes_pod_spec(request)) ||
+                       pq_update_winds_down(request);
     /* Otherwise a team could let its exception end, and go on rolling out under tolerance. */
     bool needs_exception = run->policy->team_exception_days && pq_request_is_namespaced(request) &&
                            pq_update_rolls_out(request);

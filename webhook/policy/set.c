@@ -40,8 +40,9 @@ static void collect(void *context)
 {
     load_job *job = context;
     pq_reader reader = {job->loader.set->arena, &job->loader.diag, job->current->path};
+    pq_file file = pq_part_to_read_first(job->current);
 
-    pq_collect_documents(reader, job->parsing, job->current, job->loader.documents);
+    pq_collect_documents(reader, job->parsing, &file, job->loader.documents);
 }
 
 static bool holds_file(const pq_policy_documents *documents, const char *path)
@@ -117,7 +118,8 @@ static void add_draft(pq_loader *loader, pq_policy_document *document, void (*lo
         PQ_PUSH(loader->diag.arena, loader->drafts, draft);
 }
 
-/* Libraries of Kubernetes policies keep their parameters, and other things, beside them. */
+/* Libraries of ValidatingAdmissionPolicies keep parameter objects beside the policies. Any other
+ * document gets a warning. */
 static void load_other(pq_loader *loader, const pq_policy_document *document)
 {
     pq_str kind = pq_text(pq_get(document->root, "kind")), group, version;

@@ -52,6 +52,12 @@ cases:
   old: *two
   object: *three
   findings: [tolerated]
+- name: a new pod spec is no bookkeeping
+  user: *controller
+  group: apps
+  old: {kind: Deployment, spec: {ports: [80], template: {spec: {a: 1}}}}
+  object: {kind: Deployment, spec: {ports: [80], template: {spec: {a: 2}}}}
+  findings: [deny]
 - name: a controller's new violation is denied
   user: *controller
   old: *two

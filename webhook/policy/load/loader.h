@@ -63,6 +63,11 @@ void pq_collect_documents(pq_reader reader, pq_arena *parsing, const pq_file *fi
 
 /* optional.c: removes the Policy documents that are off or replaced, before any is compiled. */
 void pq_select_policies(pq_loader *loader);
+
+/* Of an optional built-in policy, the part before its matchConstraints, which is all that is read
+ * while it is off. Of any other file, the whole. */
+pq_file pq_part_to_read_first(const pq_file *file);
+
 bool pq_is_turned_on(const pq_loader *loader, pq_str name, pq_str group);
 
 /* Reports that the string `name` is none of `known`, or that it is a built-in policy that is not

@@ -18,9 +18,47 @@ static bool is_optional(const pq_policy_document *document)
     return pq_is_true(pq_dig(document->root, "spec.optional"));
 }
 
+static bool is_builtin_path(const char *path)
+{
+    return pq_str_has_prefix(pq_str_of(path), PQ_STR(PQ_BUILTIN "/"));
+}
+
 static bool is_builtin(const pq_policy_document *document)
 {
-    return pq_str_has_prefix(pq_str_of(document->reader.file), PQ_STR(PQ_BUILTIN "/"));
+    return is_builtin_path(document->reader.file);
+}
+
+pq_file pq_part_to_read_first(const pq_file *file)
+{
+    pq_file head = *file;
+
+    if (!is_builtin_path(file->path))
+        return head;
+    head.bytes.len = pq_str_find(file->bytes, PQ_STR("\n  matchConstraints:"));
+    return head.bytes.len != PQ_NOT_FOUND &&
+                   pq_str_find(head.bytes, PQ_STR("\n  optional: true")) != PQ_NOT_FOUND
+               ? head
+               : *file;
+}
+
+static const pq_file *builtin_file(pq_str path)
+{
+    for (const pq_file *file = pq_builtin_files; file->path; file++)
+        if (pq_str_is(path, file->path))
+            return file;
+    return NULL;
+}
+
+/* The whole document, where only its head was read. */
+static pq_policy_document whole(const pq_policy_document *document)
+{
+    const pq_file *file = builtin_file(pq_str_of(document->reader.file));
+    pq_policy_documents found[PQ_DOCUMENT_KINDS] = {0};
+
+    if (!file || pq_dig(document->root, "spec.matchConstraints"))
+        return *document;
+    pq_collect_documents(document->reader, document->reader.diag->arena, file, found);
+    return found[PQ_DOCUMENT_POLICY].count ? found[PQ_DOCUMENT_POLICY].items[0] : *document;
 }
 
 /* A new optional policy must not break the user who already has a policy of that name. */
@@ -49,19 +87,10 @@ bool pq_is_turned_on(const pq_loader *loader, pq_str name, pq_str group)
            (group.len && pq_strs_contain(&options->enable, group));
 }
 
-static bool is_builtin_name(pq_arena *scratch, pq_str name)
-{
-    pq_str path = pq_str_format(scratch, PQ_BUILTIN "/%.*s/policy.yaml", PQ_FMT(name));
-
-    for (const pq_file *file = pq_builtin_files; file->path; file++)
-        if (pq_str_is(path, file->path))
-            return true;
-    return false;
-}
-
 void pq_report_unknown_policy(pq_reader *reader, const pq_value *name, const pq_strs *known)
 {
-    if (is_builtin_name(reader->diag->arena, name->string))
+    if (builtin_file(pq_str_format(reader->diag->arena, PQ_BUILTIN "/%.*s/policy.yaml",
+                                   PQ_FMT(name->string))))
         pq_read_fail(reader, name, "policy %s is not loaded; add --policies @builtin",
                      pq_str_quote(reader->diag->arena, name->string));
     else
@@ -118,7 +147,7 @@ void pq_select_policies(pq_loader *loader)
             continue;
         if (!is_optional(document) || loader->options->compiles_all ||
             pq_is_turned_on(loader, name_of(document), group_of(document)))
-            PQ_PUSH(loader->diag.arena, selected, *document);
+            PQ_PUSH(loader->diag.arena, selected, whole(document));
         else
             list_as_off(loader->set, document);
     }
