@@ -3,31 +3,49 @@
 import base64
 import contextlib
 import json
+import os
+import re
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
-from cluster import Cluster, resource, start_cluster
-from harness import ROOT, Reply, pod, run, wait_for
+from cluster import Cluster, resource, rule, start_cluster
+from harness import BINARY, ROOT, Reply, Server, launch, pod, run, wait_for
 
 CHART = ROOT / "charts" / "pratique"
 NAME, NAMESPACE = "pratique", "pratique-system"
 CONFIGURATION = resource("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", NAME)
 CA_SECRET = resource("v1", "Secret", f"{NAME}-ca", NAMESPACE)
+# `helm` is Helm 4. ./dev test installs Helm 3 beside it.
+HELM_3 = os.environ.get("PRATIQUE_HELM_3", Path.home() / ".cache/pratique/kubernetes-helm-3/bin/helm")
 
 
 def helm(
-    command: str, values: dict | None = None, *flags: object, name: str = NAME
+    command: str, values: dict | None = None, *flags: object, name: str = NAME, program: object = "helm"
 ) -> subprocess.CompletedProcess[str]:
-    words = ["helm", command, name, CHART, "--namespace", NAMESPACE, "--values", "-", *flags]
+    words = [program, command, name, CHART, "--namespace", NAMESPACE, "--values", "-", *flags]
     return run(*words, stdin=json.dumps(values or {}))
 
 
-def render(values: dict | None = None, *flags: object, name: str = NAME) -> list[dict]:
-    done = helm("template", values, *flags, name=name)
+def render(values: dict | None = None, *flags: object, **options: object) -> list[dict]:
+    done = helm("template", values, *flags, **options)
     assert done.returncode == 0, done.stderr
     return [document for document in yaml.safe_load_all(done.stdout) if document]
+
+
+def own_policy(**spec):
+    spec = {
+        "description": "A user's own.",
+        "matchConstraints": {"resourceRules": [rule("example.com", ["widgets"])]},
+        "validations": [{"name": "never", "expression": "true", "message": "never"}],
+    } | spec
+    return resource("pratique/v1", "Policy", "own", spec=spec)
+
+
+def checks(*expressions: str, **more: object) -> list[dict]:
+    """A Policy's `validations`."""
+    return [{"name": f"rule-{i}", "expression": each, **more} for i, each in enumerate(expressions)]
 
 
 def of_kind(objects: list[dict], *kinds: str) -> list[dict]:
@@ -54,14 +72,14 @@ def cluster_for_releases() -> Iterator[Cluster]:
 class Release:
     """The chart, installed."""
 
-    def __init__(self, cluster: Cluster, values: dict) -> None:
-        self.cluster, self.values = cluster, values
+    def __init__(self, cluster: Cluster, values: dict, program: object) -> None:
+        self.cluster, self.values, self.program = cluster, values, program
         self._helm("install")
         self.address = cluster.get(resource("v1", "Service", NAME, NAMESPACE))["spec"]["clusterIP"]
         self.upgrade(listenAddress=self.address)
 
     def _helm(self, command: str) -> None:
-        done = helm(command, self.values, "--kubeconfig", self.cluster.kubeconfig)
+        done = helm(command, self.values, "--kubeconfig", self.cluster.kubeconfig, program=self.program)
         assert done.returncode == 0, done.stderr
         self.cluster.settle_webhooks()
 
@@ -88,11 +106,19 @@ class Release:
                 (folder / ".new").replace(folder / name)
 
     def _files(self, volume: dict) -> dict[str, bytes]:
-        if "secret" in volume:
-            data = self.cluster.get(resource("v1", "Secret", volume["secret"]["secretName"], NAMESPACE))["data"]
-            return {name: base64.b64decode(text) for name, text in data.items()}
+        if "projected" in volume:
+            return {name: data for each in volume["projected"]["sources"] for name, data in self._files(each).items()}
+        if secret := volume.get("secret"):
+            name = secret.get("secretName") or secret["name"]
+            data = self.cluster.get(resource("v1", "Secret", name, NAMESPACE))["data"]
+            paths = {item["key"]: item["path"] for item in secret.get("items", [])} or {key: key for key in data}
+            return {path: base64.b64decode(data[key]) for key, path in paths.items()}
         data = self.cluster.get(resource("v1", "ConfigMap", volume["configMap"]["name"], NAMESPACE))["data"]
         return {name: text.encode() for name, text in data.items()}
+
+    def command(self, root: Path) -> list:
+        """The container's command, for volumes that are mounted below `root`."""
+        return [BINARY, *(word.replace("=/", f"={root}/") for word in self.container["args"])]
 
     def pod_environment(self) -> dict[str, str]:
         return self.cluster.pod_environment(NAMESPACE, self.template["spec"]["serviceAccountName"])
@@ -104,10 +130,33 @@ class Release:
 
 
 @contextlib.contextmanager
-def installed(cluster: Cluster, values: dict | None = None) -> Iterator[Release]:
+def installed(cluster: Cluster, values: dict | None = None, program: object = "helm") -> Iterator[Release]:
     try:
-        yield Release(cluster, values or {})
+        yield Release(cluster, values or {}, program)
     finally:
         uninstall = ["helm", "uninstall", NAME, "--namespace", NAMESPACE, "--ignore-not-found"]
         run(*uninstall, "--kubeconfig", cluster.kubeconfig, check=True)
         cluster.settle_webhooks()
+
+
+@contextlib.contextmanager
+def running(release: Release, root: Path, keeps_rights: bool = True) -> Iterator[Server]:
+    """Runs the container's command under its service account, with its volumes below `root`."""
+    release.mount_volumes(root)
+    https, metrics = (port["containerPort"] for port in release.container["ports"])
+    with launch(release.command(root), https, release.pod_environment()) as server:
+        server.host, server.metrics_port = release.address, metrics
+        wait_for(server.ready, "the pod to be ready")
+        yield server
+        assert not keeps_rights or not re.search("forbidden|HTTP 40[13]", server.log, re.IGNORECASE)
+
+
+@contextlib.contextmanager
+def controllers(cluster: Cluster, *names: str) -> Iterator[None]:
+    """Runs these controllers of a real kube-controller-manager."""
+    command = ["kube-controller-manager", f"--kubeconfig={cluster.kubeconfig}", f"--controllers={','.join(names)}"]
+    with subprocess.Popen([*command, "--leader-elect=false", "--secure-port=0"], stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.kill()

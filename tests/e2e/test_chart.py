@@ -6,12 +6,13 @@ import re
 import pytest
 import yaml
 from harness import ROOT, make_certificate, pod, pratique, review, run, serve
-from release import CHART, NAMESPACE, helm, of_kind, only, pod_spec, render
+from release import CHART, HELM_3, NAMESPACE, checks, helm, of_kind, only, own_policy, pod_spec, render
 from vap import bound
 
 DEFAULTS = yaml.safe_load((CHART / "values.yaml").read_text())
 MONITORING = {"metrics": {"serviceMonitor": {"enabled": True}, "prometheusRule": {"enabled": True}}}
 CERT_MANAGER = {"tls": {"certManager": {"enabled": True}}}
+AUDIT = {"audit": {"enabled": True}}
 
 
 def arguments(objects):
@@ -29,7 +30,15 @@ def granted_verbs(objects):
 
 
 def test_helm_finds_nothing_to_lint():
-    run("helm", "lint", "--strict", CHART, check=True)
+    for program in (HELM_3, "helm"):
+        run(program, "lint", "--strict", CHART, check=True)
+
+
+def test_the_published_chart_names_the_published_image(tmp_path):
+    run(ROOT / "webhook/packaging/package-chart", "registry.example.com/ours/pratique", tmp_path, check=True)
+    (package,) = tmp_path.glob("pratique-*.tgz")
+    objects = [each for each in yaml.safe_load_all(run("helm", "template", package, check=True).stdout) if each]
+    assert pod_spec(objects)["containers"][0]["image"].startswith("registry.example.com/ours/pratique:")
 
 
 def test_the_copy_of_the_shipped_policies_is_current():
@@ -41,7 +50,7 @@ def test_the_chart_names_the_version_of_the_binary():
     assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] in pratique("--version").stdout.split()
 
 
-@pytest.mark.parametrize("values", [{}, MONITORING | CERT_MANAGER], ids=["default", "optional parts"])
+@pytest.mark.parametrize("values", [{}, MONITORING | CERT_MANAGER | AUDIT], ids=["default", "optional parts"])
 def test_a_sync_tool_has_nothing_to_trip_over(values):
     first = helm("template", values, "--include-crds").stdout
     assert "kind: Deployment" in first
@@ -187,6 +196,19 @@ def test_changed_files_start_a_rollout_unless_it_would_stop_the_only_pod(change)
         ({"settings": {"workload-image-tags": {"action": "warn"}}}, "no policy is named workload-image-tags"),
         ({"settings": {"workload-image-tag": {"params": {"refuselatest": True}}}}, "no parameter refuselatest"),
         ({"settings": {"workload-image-tag": {"params": {"refuseLatest": "yes"}}}}, "not of the type"),
+        ({"settings": {"config-connector-version": {"params": {"maxMinorSkew": 1.5}}}}, "which is an integer"),
+        ({"settings": {"config-connector-boot-image": {"params": {"allowedProjects": "a"}}}}, "which is a list"),
+        ({"settings": {"workload-image-tag": {"params": {"controllerUsers": [1]}}}}, "which is a string"),
+        ({"settings": {"argocd-image-updater": {"params": {"untaggedTrackedOverride": "denny"}}}}, "unknown value"),
+        ({"settings": {"workload-image-tag": {"params": {"extraPodSpecs": [{"kind": "A"}]}}}}, "needs an apiGroup"),
+        ({"settings": {"workload-image-tag": {"params": {"extraPodSpecs": [{"paht": "a"}]}}}}, 'unknown key "paht"'),
+        ({"settings": {"workload-image-tag": {"exceptions": [{"rules": ["untaged"]}]}}}, "no rule untaged"),
+        ({"settings": {"workload-image-tag": {"exceptions": [{"expires": "2027-02-30"}]}}}, "no day of the calendar"),
+        ({"settings": {"defaultAction": "off"}}, "defaultAction"),
+        ({"enable": ["fleets"]}, "no policy or group is named fleets"),
+        ({"extraArgs": ["--enable=fleet"]}, "use the value enable"),
+        ({"policies": {"mine": own_policy(validatons=[])}}, 'unknown key "validatons"'),
+        ({"policies": {"mine": own_policy(validations=checks("a", let={"b": "true", "a": "b"}))}}, "as text"),
         ({"policies": {"mine": "kind: [Policy"}}, "policies.mine: document 1"),
         ({"policies": {"mine": {"validations": []}}}, "policies.mine: a document has no kind"),
         ({"policies": {"mine": bound("workload-image-tag", "true")}}, "two policies are named"),
@@ -207,9 +229,27 @@ def test_a_mistake_in_the_values_stops_the_render(values, complaint):
     assert complaint in done.stderr
 
 
+def test_a_map_whose_sorted_names_still_work_is_taken():
+    names = {"a": "'b' != '' && [1].all(c, c > 0) && object.b", "b": "a", "c": "b"}
+    assert "widgets" in str(webhooks(render({"policies": {"mine": own_policy(validations=checks("c", let=names))}})))
+
+
+def test_the_audit_job_is_no_endpoint_of_the_webhook_and_writes_only_reports():
+    objects = render(AUDIT | {"enable": ["kubelet-version"]}, name="a" * 49 + "-bcd")
+    job = only(objects, "CronJob")
+    assert len(job["metadata"]["name"]) <= 52
+    labels = job["spec"]["jobTemplate"]["spec"]["template"]["metadata"]["labels"]
+    assert not only(objects, "Service")["spec"]["selector"].items() <= labels.items()
+    (role,) = (each for each in of_kind(objects, "ClusterRole") if each["metadata"]["name"].endswith("-audit"))
+    assert {"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]} in role["rules"]
+    written = {each["apiGroups"][0] for each in role["rules"] if set(each["verbs"]) - {"get", "list"}}
+    assert written == {"wgpolicyk8s.io", "openreports.io"}
+
+
 def test_lists_and_maps_may_be_set_to_null():
     optional = ["policies", "settings", "extraArgs", "extraEnv", "resources", "nodeSelector", "podLabels"]
     optional += ["topologySpreadConstraints", "podSecurityContext", "securityContext", "commonLabels"]
+    optional += ["enable", "registry", "audit"]  # as after `--reuse-values` from a release without them
     webhook = dict.fromkeys(["annotations", "failOpenUsers", "failOpenNamespaces", "excludedNamespaces"])
     objects = render(dict.fromkeys(optional) | {"webhook": webhook, "rbac": {"extraRules": None}})
     assert webhooks(objects) == webhooks(render())

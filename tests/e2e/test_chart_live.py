@@ -5,11 +5,25 @@ import contextlib
 import json
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from cluster import resource, rule
-from harness import BINARY, launch, make_certificate, pod, review, wait_for
-from release import CA_SECRET, CONFIGURATION, NAME, NAMESPACE, cluster_for_releases, helm, installed
+from harness import free_port, make_certificate, pod, pratique, review, wait_for
+from release import (
+    CA_SECRET,
+    CONFIGURATION,
+    HELM_3,
+    NAME,
+    NAMESPACE,
+    cluster_for_releases,
+    controllers,
+    helm,
+    installed,
+    own_policy,
+    running,
+)
 from vap import binding, bound, config_map, policy
 
 MACHINE_CONFIG = resource(
@@ -25,18 +39,6 @@ def cluster():
     with cluster_for_releases() as own:
         own.define(MACHINE_CONFIG["apiVersion"], "MachineConfig", namespaced=False)
         yield own
-
-
-@contextlib.contextmanager
-def running(release, root, keeps_rights=True):
-    """Runs the container's command under its service account, with its volumes below `root`."""
-    release.mount_volumes(root)
-    words = [word.replace("=/", f"={root}/") for word in release.container["args"]]
-    with launch([BINARY, *words], release.container["ports"][0]["containerPort"], release.pod_environment()) as server:
-        server.host, server.metrics_port = release.address, release.container["ports"][1]["containerPort"]
-        wait_for(server.ready, "the pod to be ready")
-        yield server
-        assert not keeps_rights or not re.search("forbidden|HTTP 40[13]", server.log, re.IGNORECASE)
 
 
 def entry_names(cluster):
@@ -166,7 +168,7 @@ def test_with_no_replica_up_only_peoples_writes_are_refused(cluster):
 
 
 def test_an_install_whose_pods_never_start_can_undo_itself(cluster):
-    done = helm("install", {}, "--kubeconfig", cluster.kubeconfig, "--rollback-on-failure", "--timeout", "10s")
+    done = helm("install", {}, "--kubeconfig", cluster.kubeconfig, "--atomic", "--timeout", "10s")
     assert done.returncode != 0 and "has been uninstalled" in done.stderr, done.stderr
     cluster.settle_webhooks()
     assert entry_called(cluster, pod()) is None
@@ -187,3 +189,142 @@ def test_a_policy_for_everything_stops_neither_the_cluster_nor_its_own_upgrade(c
         assert entry_called(cluster, config_map("a")) == "validate"
         assert cluster.request("DELETE", cluster.path(CONFIGURATION)).ok
         wait_for(lambda: cluster.dry_run(config_map("a")).ok, "the way out to work")
+
+
+def own_pods(cluster):
+    pods = cluster.request("GET", f"/api/v1/namespaces/{NAMESPACE}/pods").json["items"]
+    return [each["metadata"]["name"] for each in pods]
+
+
+def mark_ready(cluster, name):
+    status = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+    assert cluster.request("PATCH", f"/api/v1/namespaces/{NAMESPACE}/pods/{name}/status", {"status": status}).ok
+
+
+@pytest.mark.parametrize("program", [HELM_3, "helm"], ids=["Helm 3", "Helm 4"])
+def test_a_broken_policy_fails_the_upgrade_while_the_old_pod_serves(cluster, tmp_path, program):
+    for collection in (f"/apis/apps/v1/namespaces/{NAMESPACE}/replicasets", f"/api/v1/namespaces/{NAMESPACE}/pods"):
+        assert cluster.request("DELETE", collection).ok  # no garbage collector runs
+    with (
+        installed(cluster, {"replicaCount": 1, "shutdownDelaySeconds": 0}, program) as release,
+        controllers(cluster, "deployment", "replicaset"),
+        running(release, tmp_path / "old"),
+        ThreadPoolExecutor() as background,
+    ):
+
+        def upgrade(values, timeout):
+            flags = ["--kubeconfig", cluster.kubeconfig, "--wait", "--timeout", timeout]
+            return helm("upgrade", release.values | values, *flags, program=program)
+
+        (old,) = wait_for(lambda: own_pods(cluster))
+        mark_ready(cluster, old)
+        release.wait_until_judging()
+        assert upgrade({}, "50s").returncode == 0
+
+        broken = {"policies": {"mine": bound("mine", "object.data.owner ==")}}
+        failing = background.submit(upgrade, broken, "5s")
+        wait_for(lambda: len(own_pods(cluster)) == 2, "a new pod beside the old one")
+        release.mount_volumes(tmp_path / "new")
+        command = [word for word in release.command(tmp_path / "new")[1:] if "listen=" not in word]
+        new = pratique(*command, f"--listen=127.0.0.1:{free_port()}", env=release.pod_environment())
+        assert new.returncode == 2 and "policies.mine.yaml" in new.stderr
+        assert "UPGRADE FAILED" in failing.result().stderr
+        assert old in own_pods(cluster)
+
+        release.mount_volumes(tmp_path / "old")
+        assert "workload-image-tag/" in cluster.dry_run(pod("web")).message
+
+        release.upgrade(**broken, settings={"workload-image-tag": {"action": "warn"}})
+        release.mount_volumes(tmp_path / "old")
+        wait_for(lambda: cluster.dry_run(pod("web")).warnings, "the emergency switch to work all the same")
+
+
+def test_a_policy_that_only_warns_fails_open_and_nothing_is_judged_twice(cluster, tmp_path):
+    warns = [policy("all", "false", [EVERYTHING]), binding("all", validationActions=["Warn"])]
+    with installed(cluster, {"policies": {"all": warns}, "shutdownDelaySeconds": 0}) as release:
+        assert entry_called(cluster, config_map("a")) is None
+        assert entry_called(cluster, pod()) == "validate"
+        with running(release, tmp_path) as server:
+            wait_for(lambda: cluster.dry_run(config_map("a")).warnings and cluster.dry_run(pod()).ok)
+            for subject in (pod(), pod(namespace="kube-system"), config_map("a"), resource("v1", "Namespace", "a")):
+                before = server.metric("pratique_decisions_total", policy="all")
+                assert "refused by all" in cluster.dry_run(subject).warnings[0]
+                assert server.metric("pratique_decisions_total", policy="all") == before + 1
+
+
+def team_exceptions(namespace, days):
+    entry = {"policy": "workload-image-tag", "names": ["web"], "reason": "migration"}
+    entry["expires"] = str((datetime.now(UTC) + timedelta(days=days)).date())
+    return config_map(
+        "exceptions", namespace, {"pratique/exceptions": "true"}, **{"exceptions.yaml": json.dumps([entry])}
+    )
+
+
+def test_fixes_teams_exceptions_and_optional_policies_work_under_the_rendered_account(cluster, tmp_path):
+    team = cluster.namespace()
+    owner = {"name": "owner", "expression": "has(object.data.owner)", "field": "object.data.?owner", "fix": "'nobody'"}
+    mine = own_policy(matchConstraints={"resourceRules": [rule("", ["configmaps"])]}, validations=[owner])
+    login = resource("v1", "Secret", "login", NAMESPACE, stringData={".dockerconfigjson": '{"auths": {}}'})
+    teams = {"workload-image-tag": {"teamExceptions": {"maxDays": 30}}}
+    values = {
+        "enable": ["fleet"],
+        "policies": {"mine": mine},
+        "settings": teams | {"own": {"fix": True}},
+        "registry": {"pullSecrets": ["login"], "ca": cluster.ca.cert.read_text()},
+        "shutdownDelaySeconds": 0,
+    }
+    mutating = resource("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", NAME)
+
+    with cluster.holding(login), installed(cluster, values) as release:
+        with running(release, tmp_path / "fixing"):
+            fixed = wait_for(lambda: cluster.dry_run(config_map("fixed", team, a="b")).json.get("data"), "a fix")
+            assert fixed == {"a": "b", "owner": "nobody"}
+
+        release.upgrade(policies={}, settings=teams)
+        assert cluster.request("GET", cluster.path(mutating)).status == 404
+        with running(release, tmp_path / "teams") as server:
+            wait_for(lambda: '"exceptions.pratique.svc" denied' in cluster.dry_run(team_exceptions(team, 90)).message)
+            before = server.metric("pratique_reviews_total")
+            assert cluster.dry_run(config_map("other", team)).ok
+            assert server.metric("pratique_reviews_total") == before, "no other ConfigMap is sent"
+            cluster.create(team_exceptions(team, 20))
+            wait_for(lambda: cluster.dry_run(pod("web", namespace=team)).ok, "the exception to hold")
+            assert server.metric("pratique_fact_state", state="unknown") == 0
+
+
+def test_the_audit_job_publishes_under_its_account_and_a_team_reads_and_audits_its_own(cluster):
+    team, other = cluster.namespace(), cluster.namespace()
+    cluster.define("wgpolicyk8s.io/v1alpha2", "PolicyReport")
+    cluster.define("wgpolicyk8s.io/v1alpha2", "ClusterPolicyReport", namespaced=False)
+    settings = {"workload-image-tag": {"params": {"refuseLatest": True}, "teamExceptions": {"maxDays": 7}}}
+    audit = {"enabled": True, "readers": ["system:serviceaccounts"]}
+    editor = resource("rbac.authorization.k8s.io/v1", "RoleBinding", "editor", team)
+    editor["roleRef"] = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "edit"}
+    editor["subjects"] = [{"kind": "ServiceAccount", "name": "editor", "namespace": team}]
+    reports = "/apis/wgpolicyk8s.io/v1alpha2/namespaces/{}/policyreports"
+
+    with (
+        cluster.holding(pod("web:latest", namespace=team), pod("web", namespace=other), editor),
+        installed(
+            cluster,
+            {"enable": ["fleet"], "settings": settings, "audit": audit, "webhook": {"excludedNamespaces": [other]}},
+        ) as release,
+        controllers(cluster, "clusterrole-aggregation"),
+    ):
+        job = cluster.get(resource("batch/v1", "CronJob", f"{NAME}-audit", NAMESPACE))["spec"]["jobTemplate"]["spec"]
+        spec = job["template"]["spec"]
+        assert cluster.dry_run(pod(namespace=NAMESPACE, name="job") | {"spec": spec}).ok, "restricted pod security"
+        assert spec["serviceAccountName"] != release.template["spec"]["serviceAccountName"]
+        account = cluster.pod_environment(NAMESPACE, spec["serviceAccountName"])
+        done = pratique(*spec["containers"][0]["args"], env=account | {"KUBECONFIG": "", "HOME": "/nonexistent"})
+        assert done.returncode == 0 and "forbidden" not in done.stderr.lower(), done.stderr
+        assert cluster.request("GET", reports.format(other)).json["items"] == []
+
+        token = cluster.token(team, "editor")
+        (report,) = wait_for(lambda: cluster.request("GET", reports.format(team), token=token).json.get("items"))
+        assert [result["policy"] for result in report["results"]] == ["workload-image-tag"]
+        assert cluster.request("GET", reports.format(other), token=token).status == 403
+
+        config = cluster.write_kubeconfig({"token": token})
+        done = pratique("audit", "--release", NAMESPACE, "-n", team, "--kubeconfig", config)
+        assert done.returncode == 1 and "latest" in done.stdout, done.stderr

@@ -5,22 +5,15 @@ import json
 import pytest
 import yaml
 from cluster import resource, rule
-from harness import make_certificate, pod, pratique, serve, unique, wait_for, write_yaml
-from release import NAMESPACE, of_kind, only, render
-from vap import FEATURES, binding, bound, config_map, policy
+from harness import ROOT, make_certificate, pod, pratique, serve, unique, wait_for, write_yaml
+from release import HELM_3, NAMESPACE, checks, helm, of_kind, only, own_policy, pod_spec, render
+from vap import API, FEATURES, binding, bound, config_map, policy
 
 KINDS = ("ServiceAccount", "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Secret")
+KINDS += ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
+SHIPPED = sorted(file.parent.name for file in ROOT.glob("policies/*/policy.yaml"))
 EVERYTHING = rule("*", ["*"])
 LEASES = rule("coordination.k8s.io", ["leases"], ["DELETE"])
-
-
-def own_policy(**spec):
-    spec = {
-        "description": "A user's own.",
-        "matchConstraints": {"resourceRules": [rule("example.com", ["widgets"])]},
-        "validations": [{"name": "never", "expression": "true", "message": "never"}],
-    } | spec
-    return resource("pratique/v1", "Policy", "own", spec=spec)
 
 
 def settings(policies):
@@ -83,8 +76,63 @@ def with_params(kind, *references):
     return own(policy("a", "true", paramKind={"apiVersion": "example.com/v1", "kind": kind}), *bindings, beside)
 
 
+def tuned(document, **setting):
+    return own(document, shipped=True) | {"settings": {document["metadata"]["name"]: setting}}
+
+
+def for_teams(days):
+    return {"settings": {"workload-image-tag": {"teamExceptions": {"maxDays": days}}}}
+
+
+WORDS_IN_STRINGS = [
+    "object.metadata.name != 'authorizer' // nor namespaceObject",
+    'object.kind != "a \\" authorizer" && object.kind != """ " namespaceObject\n"""',
+    "object.kind != r'\\' && object.kind != 'authorizer'",
+    "has(object.spec.authorizer) && object.?spec.?namespaceObject.hasValue() && object.spec . authorizer != 1",
+]
+FIXING = own_policy(
+    matchConstraints={"resourceRules": [rule("example.com", ["widgets"], ["*"]), LEASES]},
+    validations=checks("has(object.size)", field="object.?size", fix="1"),
+)
+WARNING = own_policy(
+    matchConstraints={"resourceRules": ["workloads", EVERYTHING]}, validations=checks("true", action="warn")
+)
+PROD = {"matchLabels": {"tier": "prod"}}
+
 VALUES = {
     "shipped": {},
+    "every shipped policy": {"enable": SHIPPED},
+    "a group, less one": {"enable": ["fleet"], "settings": {"istio-revision": {"action": "disabled"}}},
+    "turned on by settings": {"settings": {"karpenter-node-image": {}, "kubelet-version": {}, "istio-revision": None}},
+    "turned on by a file": own(settings({"karpenter-node-image": None}), shipped=True),
+    "replaced": own(own_policy() | {"metadata": {"name": "istio-revision"}}, shipped=True) | {"enable": ["fleet"]},
+    "own optional, off": own(own_policy(optional=True, group="ours"), shipped=True),
+    "own optional, on": own(own_policy(optional=True, group="ours")) | {"enable": ["ours"]},
+    "not for admission": own(own_policy(admission=False, facts={"all": fact("nodes")}), shipped=True),
+    "warn first": {"settings": {"defaultAction": "warn", "openshift-os-image": {"action": "deny"}}},
+    "off by default": {"settings": {"defaultAction": "disabled", "workload-image-tag": {"action": "audit"}}},
+    "only warns": own(WARNING, shipped=True),
+    "ignores errors": own(own_policy(failurePolicy="Ignore")),
+    "namespace selector": {"settings": {"workload-image-tag": {"namespaceSelector": PROD}}},
+    "fixes": tuned(FIXING, fix=True),
+    "fixes of a disabled policy": tuned(FIXING, fix=True, action="disabled"),
+    "teams": own(*bound("a", "true"), shipped=True) | for_teams(9),
+    "no days for teams": for_teams(0),
+    "words in strings": own(
+        own_policy(validations=checks(*WORDS_IN_STRINGS, message="ask the authorizer"), params={"namespaceObject": 1})
+    ),
+    "words after strings": own(
+        own_policy(validations=checks("'//' != '' && v", let={"v": "r'\\' != namespaceObject.metadata.name"}))
+    ),
+    "further forms of facts": own(
+        own_policy(
+            facts={
+                "server": {"apiVersion": "pratique/v1", "resource": "clusterversions", "name": "cluster"},
+                "labelled": fact("pods", selector=PROD),
+                "either": {"apiVersion": ["example.com/v2", "example.com/v1"], "resource": "gadgets"},
+            }
+        )
+    ),
     "disabled": {"settings": {name: {"action": "disabled"} for name in ("openshift-os-image", "workload-image-tag")}},
     "other writers": {
         "settings": {
@@ -132,14 +180,118 @@ VALUES = {
 }
 
 
+def assert_agrees_with_the_binary(rendered, folder):
+    """Gives `registration` the files and the flags that the pods would get."""
+    folder.mkdir()
+    for file, text in only(rendered, "ConfigMap")["data"].items():
+        (folder / file).write_text(text)
+    words = pod_spec(rendered)["containers"][0]["args"]
+    flags = [word for word in words if word.startswith(("--policies", "--enable", "--ca-secret"))]
+    flags = [word.replace("/etc/pratique/policies", str(folder)) for word in flags]
+    assert comparable(of_kind(rendered, *KINDS)) == comparable(printed(*flags, "--port", 10250))
+
+
+def for_chart(folder, documents, *flags):
+    file = write_yaml(folder / "mine.yaml", *documents)
+    done = pratique("registration", "--output", "chart", "--policies", file, *flags)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
 @pytest.mark.parametrize("name", VALUES)
 def test_the_chart_derives_what_the_binary_prints(name, tmp_path):
-    rendered = render(VALUES[name])
-    for file, text in only(rendered, "ConfigMap")["data"].items():
-        (tmp_path / file).write_text(text)
-    flags = ["--policies", "@builtin"] if VALUES[name].get("shippedPolicies", True) else []
-    flags += ["--policies", tmp_path, "--ca-secret", f"{NAMESPACE}/pratique-ca", "--port", 10250]
-    assert comparable(of_kind(rendered, *KINDS, "ValidatingWebhookConfiguration")) == comparable(printed(*flags))
+    values = VALUES[name]
+    assert_agrees_with_the_binary(render(values), tmp_path / "read by the templates")
+    if name not in FEATURES and (documents := values.get("policies", {}).get("mine")):
+        flags = ["--policies", "@builtin"] if values["shippedPolicies"] else []
+        values = values | {"policies": {"mine": for_chart(tmp_path, documents, *flags)}}
+        assert_agrees_with_the_binary(render(values), tmp_path / "outlined by the binary")
+
+
+@pytest.mark.parametrize(
+    "name", ["every shipped policy", "fixes", "teams", "words in strings", "other writers", "vital"]
+)
+def test_helm_3_renders_the_same(name):
+    assert render(VALUES[name], program=HELM_3) == render(VALUES[name])
+
+
+def test_a_word_in_a_string_earns_no_right():
+    assert granted(render(VALUES["words in strings"])) == granted(render(own(own_policy())))
+    assert (None, "namespaces") in granted(render(VALUES["words after strings"]))
+
+
+def test_what_is_off_or_not_for_admission_is_neither_registered_nor_granted():
+    default = comparable(of_kind(render(), *KINDS))
+    for name in ("own optional, off", "not for admission", "fixes of a disabled policy", "no days for teams"):
+        assert comparable(of_kind(render(VALUES[name]), *KINDS)) == default
+
+
+def test_the_mutating_configuration_is_there_only_for_fixes_and_fails_open():
+    objects = render(VALUES["fixes"])
+    (entry,) = only(objects, "MutatingWebhookConfiguration")["webhooks"]
+    assert (entry["failurePolicy"], entry["clientConfig"]["service"]["path"]) == ("Ignore", "/mutate")
+    assert registered(entry) == {("example.com", "widgets", "CREATE"), ("example.com", "widgets", "UPDATE")}
+    assert (None, "mutatingwebhookconfigurations", "pratique") in granted(objects)
+    assert "utating" not in str(render(own(FIXING, shipped=True)))
+
+
+POLICY, BINDING = map(json.dumps, bound("a", "true"))
+ITEM = json.dumps({key: json.loads(POLICY)[key] for key in ("metadata", "spec")})
+LIST = '{"apiVersion": "v1", "kind": "List", "items": [%s]}'
+READABLE = {
+    "a typed list": f"apiVersion: {API}\nkind: ValidatingAdmissionPolicyList\nitems: [{ITEM}]\n---\n{BINDING}",
+    "a list in a list": LIST % (LIST % f"{POLICY}, {BINDING}"),
+    "JSON that is no YAML": LIST % f"{POLICY},\t{BINDING}".replace("refused", "\\ud83d\\ude00\\/"),
+    "end markers": f"--- {POLICY}\n...\n--- # the binding\n{BINDING}\n...\n",
+    "old Mac line ends": f"# Ours.\r{POLICY}\r---\r{BINDING}",
+    "a marker inside a string": yaml.safe_dump_all(bound("a", "'' != '''\n---\nkind: Policy'''")),
+}
+
+
+@pytest.mark.parametrize("name", READABLE)
+def test_the_templates_read_a_file_as_the_binary_does(name, tmp_path):
+    rendered = render({"policies": {"mine": READABLE[name]}})
+    assert ("", "configmaps", "CREATE") in registered(entries(rendered)["validate"])
+    assert_agrees_with_the_binary(rendered, tmp_path / "files")
+
+
+UNREADABLE = {
+    "a JSON stream": f"{POLICY}\n{BINDING}\n",
+    "a macro's variable": yaml.safe_dump_all(bound("a", "[1].all(authorizer, authorizer > 0)")),
+}
+
+
+@pytest.mark.parametrize("name", UNREADABLE)
+def test_what_the_templates_cannot_read_is_refused_and_works_through_the_binary(name, tmp_path):
+    refused = helm("template", {"policies": {"mine": UNREADABLE[name]}})
+    assert refused.returncode != 0 and "--output chart" in refused.stderr
+    (tmp_path / "mine.yaml").write_text(UNREADABLE[name])
+    done = pratique("registration", "--output", "chart", "--policies", tmp_path / "mine.yaml")
+    assert done.returncode == 0, done.stderr
+    assert_agrees_with_the_binary(render({"policies": {"mine": done.stdout}}), tmp_path / "files")
+
+
+def test_settings_override_those_of_an_outlined_file(tmp_path):
+    extra = own_policy(params={"more": [{"apiGroup": "example.com", "resource": "gadgets"}]}, extraResources="more")
+    text = for_chart(tmp_path, [extra, settings({"own": {"action": "disabled"}})])
+    for name, setting in {"on": {"action": "deny"}, "other": {"action": "warn", "params": {"more": []}}}.items():
+        rendered = render({"policies": {"mine": text}, "settings": {"own": setting}})
+        assert "widgets" in str(entries(rendered))
+        assert_agrees_with_the_binary(rendered, tmp_path / name)
+
+
+def test_an_outlined_file_may_be_saved_again_but_not_edited_or_split(tmp_path):
+    def complaint(**policies):
+        return helm("template", {"policies": policies}).stderr
+
+    documents = bound("a", "true")
+    text = for_chart(tmp_path, documents)
+    assert complaint(mine="\ufeff" + text.strip().replace("\n", "\r\n")) == ""
+    assert "was changed" in complaint(mine=text.replace("configmaps", "secrets"))
+    assert "another file" in complaint(mine=text, more=binding("b", policyName="a"))
+    alone = write_yaml(tmp_path / "alone.yaml", documents[1])
+    done = pratique("registration", "--output", "chart", "--policies", "@builtin", "--policies", alone)
+    assert (done.returncode, done.stdout) == (2, "") and "in one outline" in done.stderr
 
 
 def test_the_shipped_policies_need_no_wildcard_and_no_write():
@@ -236,6 +388,7 @@ def test_the_output_connects_a_real_cluster(fresh_cluster, tmp_path):
         (["--ca-bundle", "missing.crt"], "missing.crt"),
         (["--ca-bundle", "tls.crt", "--ca-secret", "a/b"], "not both"),
         (["--policies", "missing"], "missing"),
+        (["--output", "chart", "--enable", "fleet"], "only --policies"),
     ],
 )
 def test_a_wrong_flag_prints_nothing_to_apply(flags, complaint, tmp_path):

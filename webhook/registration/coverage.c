@@ -2,6 +2,7 @@
 
 #include "doc/build.h"
 #include "engine/match.h"
+#include "policy/exception.h"
 #include "policy/load/loader.h"
 #include "registration/needs.h"
 #include "registration/rules.h"

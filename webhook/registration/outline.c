@@ -141,6 +141,15 @@ static void release_set(void *set)
     pq_policy_set_release(set);
 }
 
+static pq_file own_file(pq_arena *arena, const char *kind, const pq_value *metadata,
+                        const pq_value *spec)
+{
+    const pq_value *root =
+        PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "pratique/v1")},
+                  {"kind", pq_cstring(arena, kind)}, {"metadata", metadata}, {"spec", spec});
+    return (pq_file){"blank.json", pq_json_text(arena, root)};
+}
+
 /* The outline of a Policy that says only `resourceRules: [workloads]`. It tells the chart what that
  * word stands for, and which parameters every Policy has. */
 static const pq_value *blank_outline(pq_arena *arena, pq_diag *diag)
@@ -152,11 +161,7 @@ static const pq_value *blank_outline(pq_arena *arena, pq_diag *diag)
         PQ_MAP_OF(arena, {"resourceRules", PQ_LIST_OF(arena, pq_cstring(arena, "workloads"))});
     const pq_value *spec =
         PQ_MAP_OF(arena, {"matchConstraints", match}, {"validations", PQ_LIST_OF(arena, rule)});
-    const pq_value *root =
-        PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "pratique/v1")},
-                  {"kind", pq_cstring(arena, "Policy")},
-                  {"metadata", PQ_MAP_OF(arena, {"name", name})}, {"spec", spec});
-    pq_file file = {"blank.json", pq_json_text(arena, root)};
+    pq_file file = own_file(arena, "Policy", PQ_MAP_OF(arena, {"name", name}), spec);
     pq_policy_set *set = pq_policy_set_load(&(pq_files){&file, 1}, NULL, diag);
 
     pq_arena_defer(arena, release_set, set);
@@ -220,7 +225,7 @@ static pq_policy_set *load_without_settings(pq_arena *arena, const pq_files *fil
 {
     const pq_load_options all = {.compiles_all = true};
     pq_policy_set *set = pq_policy_set_load(files, &all, diag);
-    pq_file no_settings = {"empty.yaml", PQ_STR("")};
+    pq_file no_settings = own_file(arena, "Settings", NULL, NULL);
     pq_diag again = {.arena = arena};
 
     if (!set)

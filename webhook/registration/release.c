@@ -161,26 +161,33 @@ bool pq_release_of_config_map(pq_arena *arena, const pq_value *config_map, pq_re
     return read_config_map(&reader, PQ_STR(""), config_map, release) && diag->errors == errors;
 }
 
-/* The document that the chart makes of the value `settings`. */
-static const pq_value *settings_document(pq_arena *arena, const pq_value *settings)
+static void add_settings(pq_reader *reader, const char *key, const pq_value *value,
+                         pq_release *release)
+{
+    pq_arena *arena = reader->arena;
+    const pq_value *document = PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "pratique/v1")},
+                                         {"kind", pq_cstring(arena, "Settings")},
+                                         {"spec", PQ_MAP_OF(arena, {key, value})});
+
+    add_file(arena, release, reader->file, place_document(arena, document));
+}
+
+/* `defaultAction` gets a document of its own, because its line may lie between two policies'. */
+static void read_settings(pq_reader *reader, const pq_value *settings, pq_release *release)
 {
     const pq_value *default_action = pq_read_given(settings, "defaultAction");
     PQ_VECTOR(pq_entry) policies = {0};
 
-    /* To Helm, null removes a value. */
     for (size_t i = 0; i < pq_count(settings); i++) {
         pq_entry entry = pq_entries(settings)[i];
+        /* To Helm, null removes a value. */
         if (entry.value != default_action && entry.value->type != PQ_NULL)
-            PQ_PUSH(arena, policies, entry);
+            PQ_PUSH(reader->arena, policies, entry);
     }
-    pq_field_value spec[] = {{"defaultAction", default_action},
-                             {"policies", pq_map(arena, policies.items, policies.count)},
-                             {"defaultAction", default_action}};
-    /* Text can be placed only from top to bottom. */
-    bool action_is_first = default_action && default_action->slot == 0;
-    return PQ_MAP_OF(arena, {"apiVersion", pq_cstring(arena, "pratique/v1")},
-                     {"kind", pq_cstring(arena, "Settings")},
-                     {"spec", pq_map_of(arena, spec + !action_is_first, 2)});
+    add_settings(reader, "policies", pq_map(reader->arena, policies.items, policies.count),
+                 release);
+    if (default_action)
+        add_settings(reader, "defaultAction", default_action, release);
 }
 
 static void read_values(pq_reader *reader, pq_str source, const pq_value *values,
@@ -202,8 +209,7 @@ static void read_values(pq_reader *reader, pq_str source, const pq_value *values
                  pq_count(content) > 0)
             add_file(arena, release, reader->file, place_document(arena, content));
     }
-    add_file(arena, release, reader->file,
-             place_document(arena, settings_document(arena, settings)));
+    read_settings(reader, settings, release);
 }
 
 static bool is_values(const pq_value *document)

@@ -3,9 +3,6 @@
 
 #include "policy/model.h"
 
-/* The label of the ConfigMaps that hold teams' exceptions. */
-#define PQ_EXCEPTIONS_LABEL "pratique/exceptions"
-
 /* The writes without which a cluster stops, as a pattern for GROUP/RESOURCE. */
 #define PQ_VITAL_PATTERN                                                                           \
     "^(/events|(events|coordination|authentication|authorization)[.]k8s[.]io/.*)$"

@@ -5,6 +5,7 @@
 #include "registration/rules.h"
 
 #include "doc/json.h"
+#include "policy/exception.h"
 
 /* The API server leaves an empty namespace or subresource out of `request`. */
 #define REQUEST_NAMESPACE "(has(request.namespace) ? request.namespace : \"\")"
@@ -59,14 +60,13 @@ static sorted_targets sort_targets(const pq_registration *registration)
                                           {&PQ_STR("v1"), 1},
                                           {&PQ_STR("configmaps"), 1},
                                           .operations = PQ_CREATE | PQ_UPDATE};
+    const pq_policy_set *set = registration->policies;
     sorted_targets all = {0};
 
-    for (size_t i = 0; i < registration->policies->policies.count; i++) {
-        const pq_policy *policy = &registration->policies->policies.items[i];
-        add_policy(registration->arena, policy, &all);
-        if (policy->max_action != PQ_DISABLED && policy->team_exception_days > 0)
-            all.exceptions = pq_rule_targets(registration->arena, &config_maps);
-    }
+    for (size_t i = 0; i < set->policies.count; i++)
+        add_policy(registration->arena, &set->policies.items[i], &all);
+    if (set->exception_source != PQ_NO_SOURCE)
+        all.exceptions = pq_rule_targets(registration->arena, &config_maps);
     return all;
 }
 

@@ -1,4 +1,4 @@
-# Made by `pratique registration --output chart`. Do not edit. sha256:2b5102aba66b6503b83765b5fad3145c4303cd207f7830b8451874e131fd1c52
+# Made by `pratique registration --output chart`. Do not edit. sha256:b3399fdcec48d8d4510771c2a3ac7690d882a2743f09d3fffba94ecbb4394e78
 #| ---
 #| blank:
 #|   name: blank
@@ -37,6 +37,47 @@
 #|   params:
 #|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
 #| outlines:
+#| - name: allowed-registries
+#|   optional: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [registry]
+#|   params:
+#|     registries: []
+#|     placeholders: [auto]
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     registries:
+#|       items: string
 #| - name: argocd-image-updater
 #|   resourceRules:
 #|   - apiGroups: [argoproj.io]
@@ -49,7 +90,7 @@
 #|     resources: [imageupdaters]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
-#|   ruleNames: [untagged-rename, untagged-live-image, malformed-entry, digest-needs-tag, unknown-strategy, renamed-strategy, tag-filter, write-back-method, constraint-not-semver, constraint-ignored, unknown-alias, unknown-key, ignore-tags-regexp, pull-secret, outside-template]
+#|   ruleNames: [untagged-rename, untagged-live-image, malformed-entry, digest-needs-tag, digest-tag-filtered, constraint-not-semver, constraint-ignored, two-targets, unknown-strategy, renamed-strategy, tag-filter, no-tag-left, filter-dropped, ignore-tags-regexp, malformed-glob, platform, force-update, write-back-method, write-back-target, git-branch, pull-secret, secret-namespace, unsupported-source, unknown-alias, unknown-key, outside-template]
 #|   params:
 #|     untaggedTrackedOverride: deny
 #|     strategies: [semver, newest-build, alphabetical, digest]
@@ -163,7 +204,7 @@
 #|   reads:
 #|   - group: extensions.gardener.cloud
 #|     resource: clusters
-#|   ruleNames: [untagged, latest, not-a-version, version-unknown, version-mismatch, script-unreadable]
+#|   ruleNames: [untagged, malformed, latest, not-a-version, version-unknown, version-mismatch, script-unreadable]
 #|   params:
 #|     agentPath: /opt/bin/gardener-node-agent
 #|     initScriptPath: /var/lib/gardener-node-agent/init.sh
@@ -190,7 +231,7 @@
 #|     resources: [applications, applicationsets]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
-#|   ruleNames: [not-a-string, malformed-entry, empty-new-tag, malformed-override, bare-name]
+#|   ruleNames: [not-a-string, malformed-entry, empty-new-tag, malformed-override, bare-name, incomplete, shadowed, unused-source]
 #|   params:
 #|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
 #| - name: helm-values-image-tag
@@ -220,6 +261,163 @@
 #|   ruleNames: [spelling-lost, number]
 #|   params:
 #|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| - name: image-digest
+#|   optional: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [unpinned]
+#|   params:
+#|     images: []
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     images:
+#|       items: string
+#|       problem: 'self.contains(''://'') ? ''write an image glob with no scheme, such as ghcr.io/acme/*'' : '''''
+#| - name: image-exists
+#|   optional: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions.gardener.cloud]
+#|     apiVersions: ['*']
+#|     resources: [operatingsystemconfigs, operatingsystemconfigs/status]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [machineconfiguration.openshift.io]
+#|     apiVersions: ['*']
+#|     resources: [machineconfigs, machineosconfigs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [kustomize.config.k8s.io]
+#|     apiVersions: ['*']
+#|     resources: [kustomizations, components]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [kustomize.toolkit.fluxcd.io]
+#|     apiVersions: ['*']
+#|     resources: [kustomizations]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [applications, applicationsets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [missing, platform, unanswered]
+#|   params:
+#|     images: []
+#|     platforms: []
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     images:
+#|       items: string
+#|       problem: 'self.contains(''://'') ? ''write an image glob with no scheme, such as ghcr.io/acme/*'' : '''''
+#|     platforms:
+#|       items: string
+#|       problem: 'self.matches(''^[a-z0-9]+/[a-z0-9]+(/[a-z0-9.]+)?$'') ? '''' : ''write a platform as OS/ARCHITECTURE or OS/ARCHITECTURE/VARIANT, such as linux/arm64'''
+#| - name: image-signature
+#|   optional: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [unsigned, unanswered]
+#|   params:
+#|     signers: []
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     signers:
+#|       items: map
+#|       keys: [images, key]
+#|       requiredKeys: [images, key]
+#|       problem: |-
+#|         self.exists(name, name.lowerAscii().matches('keyless|issuer|subject|identit|fulcio|rekor')) || !has(self.key) ? 'keyless signing is not supported; give each signer a key, the contents of cosign.pub' : publicKeyProblem(self.key) != '' ? 'key must be the contents of cosign.pub, but ' + publicKeyProblem(self.key) : has(self.images) && (type(self.images) != list || size(self.images) == 0 ||
+#|           self.images.exists(glob, type(glob) != string || glob.contains('://')))
+#|         ? 'images must be a list of globs with no scheme, such as [ghcr.io/acme/*]' : ''
 #| - name: istio-proxy-version
 #|   optional: true
 #|   group: fleet
@@ -358,8 +556,8 @@
 #|     resource: machineconfigpools
 #|   ruleNames: [stamp-on-user-config, generated-stamp, stamp-unconfirmed, rendered-stamp, core-config-deleted, rendered-config-in-use, rendered-config-wanted]
 #|   params:
-#|     coreNames: ['00-*', '01-*', '97-master-generated-kubelet', '97-worker-generated-kubelet', '97-arbiter-generated-kubelet']
-#|     generatedNames: ['00-master', '00-worker', '00-arbiter', '01-*-kubelet', '01-*-container-runtime', '02-*-internalreleaseimage', '97-*-generated-*', '98-*-generated-*', '99-*-generated-*']
+#|     coreNames: ['00-master', '00-worker', '00-arbiter', '01-*', '97-master-generated-kubelet', '97-worker-generated-kubelet', '97-arbiter-generated-kubelet', '98-master-generated-kubelet', '98-worker-generated-kubelet', '98-arbiter-generated-kubelet', '99-master-generated-registries', '99-worker-generated-registries', '99-arbiter-generated-registries']
+#|     generatedNames: ['00-master', '00-worker', '00-arbiter', '00-override-*-generated-*', '01-*-kubelet', '01-*-container-runtime', '02-*-internalreleaseimage', '97-*-generated-*', '98-*-generated-*', '99-*-generated-*']
 #|     trustedUsers: ['system:serviceaccount:openshift-machine-config-operator:machine-config-controller', 'system:serviceaccount:openshift-machine-config-operator:machine-config-operator', 'system:serviceaccount:kube-system:generic-garbage-collector']
 #|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
 #|   trustedWriters: [trustedUsers]
@@ -375,17 +573,149 @@
 #|     resource: configmaps
 #|     namespace: openshift-machine-config-operator
 #|     name: machine-config-osimageurl
-#|   ruleNames: [rendered-image, release-unknown, override]
+#|   ruleNames: [rendered-image, rendered-image-removed, release-unknown, override]
 #|   params:
 #|     allowedImages: []
 #|     requireDigest: true
-#|     generatedNames: ['00-master', '00-worker', '00-arbiter', '01-*-kubelet', '01-*-container-runtime', '02-*-internalreleaseimage', '97-*-generated-*', '98-*-generated-*', '99-*-generated-*']
+#|     generatedNames: ['00-master', '00-worker', '00-arbiter', '00-override-*-generated-*', '01-*-kubelet', '01-*-container-runtime', '02-*-internalreleaseimage', '97-*-generated-*', '98-*-generated-*', '99-*-generated-*']
 #|     trustedUsers: ['system:serviceaccount:openshift-machine-config-operator:machine-config-controller', 'system:serviceaccount:openshift-machine-config-operator:machine-config-operator', 'system:serviceaccount:kube-system:generic-garbage-collector']
 #|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
 #|   paramConstraints:
 #|     allowedImages:
 #|       items: string
 #|   trustedWriters: [trustedUsers]
+#| - name: pod-security
+#|   optional: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [host-process, host-namespaces, privileged, capabilities, host-path-volumes, host-ports, host-probes, apparmor, selinux, proc-mount, seccomp, sysctls, volume-types, privilege-escalation, run-as-non-root, run-as-user, seccomp-required, drop-capabilities]
+#|   params:
+#|     level: baseline
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     level:
+#|       enum: [baseline, restricted]
+#| - name: required-labels
+#|   optional: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   ruleNames: [missing, value]
+#|   params:
+#|     labels: [app.kubernetes.io/name]
+#|     values: {}
+#|     extraResources: []
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     values:
+#|       problem: 'self.all(key, type(self[key]) == list && self[key].all(glob, type(glob) == string)) ? '''' : ''give each label a list of strings'''
+#|     extraResources:
+#|       keys: [apiGroup, resource, kind]
+#|   extraResources: extraResources
+#| - name: resource-limits
+#|   optional: true
+#|   resourceRules:
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods, podtemplates, replicationcontrollers]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/ephemeralcontainers]
+#|     operations: [UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [apps]
+#|     apiVersions: ['*']
+#|     resources: [deployments, statefulsets, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [extensions]
+#|     apiVersions: [v1beta1]
+#|     resources: [deployments, daemonsets, replicasets]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [batch]
+#|     apiVersions: ['*']
+#|     resources: [jobs, cronjobs]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: [argoproj.io]
+#|     apiVersions: ['*']
+#|     resources: [rollouts]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: ''
+#|     resource: limitranges
+#|   ruleNames: [limit, request, maximum]
+#|   params:
+#|     limits: [memory]
+#|     requests: []
+#|     maximum: {}
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     requests:
+#|       items: string
+#|     maximum:
+#|       problem: 'self.all(key, type(self[key]) in [string, int, double] && isQuantity(string(self[key]))) ? '''' : ''give each resource a quantity, such as 8Gi or 500m'''
 #| - name: retired-image-source
 #|   optional: true
 #|   group: fleet
@@ -463,6 +793,24 @@
 #|   ruleNames: [skips-minor, downgrade, version-format, agents-first]
 #|   params:
 #|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#| - name: unique-ingress-host
+#|   optional: true
+#|   resourceRules:
+#|   - apiGroups: [networking.k8s.io]
+#|     apiVersions: [v1]
+#|     resources: [ingresses]
+#|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   reads:
+#|   - group: networking.k8s.io
+#|     resource: ingresses
+#|   ruleNames: [host-taken, path-taken]
+#|   params:
+#|     sharedHosts: []
+#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|   paramConstraints:
+#|     sharedHosts:
+#|       items: string
 #| - name: workload-image-tag
 #|   resourceRules:
 #|   - apiGroups: ['']

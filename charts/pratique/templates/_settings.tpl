@@ -141,7 +141,10 @@ optional policies that nothing turns on.
   {{- $action := .action | default $defaultAction -}}
   {{- if ne $action "deny" }}{{ $_ := set . "failsOpen" true }}{{ end -}}
   {{- range get .params (.extraResources | default "") | default list -}}
-    {{- $rule := dict "apiGroups" (list (.apiGroup | default "")) "apiVersions" (list "*") "resources" (list .resource) "operations" (list "CREATE" "UPDATE") -}}
+    {{- if not (and (kindIs "string" .apiGroup) (kindIs "string" .resource)) -}}
+      {{- fail (printf "settings: %s, parameter %s: %s needs an apiGroup and a resource" $name $policy.extraResources (toJson .)) -}}
+    {{- end -}}
+    {{- $rule := dict "apiGroups" (list .apiGroup) "apiVersions" (list "*") "resources" (list .resource) "operations" (list "CREATE" "UPDATE") -}}
     {{- $_ := set $policy "resourceRules" (append $policy.resourceRules $rule) -}}
   {{- end -}}
   {{- $reads := .reads | default list -}}
