@@ -10,7 +10,9 @@ spec:
   optional: true
 
   matchConstraints:
-    resourceRules: [workloads]
+    resourceRules:
+    - workloads
+    - {apiGroups: [""], apiVersions: [v1], resources: [pods/resize], operations: [UPDATE]}
     excludeResourceRules: # The containers of kubectl debug cannot have resources.
     - {apiGroups: [""], apiVersions: [v1], resources: [pods/ephemeralcontainers], operations: [UPDATE]}
   tolerateAnyOwner: true # A mirror pod's owner is a Node.

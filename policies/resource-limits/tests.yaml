@@ -203,3 +203,12 @@ spec:
       spec: {template: {spec: {containers: [{name: web, image: 'web:1'}]}}}
     expect: warn
     rule: limit
+
+  - name: resized-above-the-maximum
+    params: {maximum: {memory: 2Gi}}
+    subResource: resize
+    operation: UPDATE
+    object: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, resources: {limits: {memory: 4Gi}}}]}}
+    oldObject: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, resources: {limits: {memory: 1Gi}}}]}}
+    expect: deny
+    rule: maximum

@@ -5,28 +5,24 @@
 #include "doc/yaml.h"
 #include "policy/functions.h"
 
-static const cel_program *compile(void)
+static const cel_program *compile(pq_arena *arena)
 {
     static const char source[] =
         "[imageOverrides(object).map(o, o.image.normalized().matchesGlob(o.name)),"
         " updaterSettings(object), triggeredImages(object), argoSources(object)]";
     const cel_scope scope = {&PQ_STR("object"), 1, pq_policy_libraries};
-    static pq_arena *arena;
     cel_compile_error error;
 
-    arena = pq_arena_new(0);
     return cel_compile(arena, pq_str_of(source), &scope, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const cel_program *program;
     pq_arena *arena = pq_arena_new(0);
+    const cel_program *program = compile(arena);
     pq_diag diag = {.arena = arena};
     pq_values documents = {0};
 
-    if (!program)
-        program = compile();
     require(program != NULL);
     if (pq_yaml_read(arena, "input", (pq_str){(const char *)data, size}, &documents, &diag)) {
         for (size_t i = 0; i < documents.count; i++) {
