@@ -192,6 +192,8 @@ static void one_run_looks_up_side_by_side_and_keeps_failures(void **state)
         sem_wait(&test->started);
     }
     allow_answers(test);
+    pq_lookup_cache_wait(test->cache);
+    assert_int_equal(resolve(pq_lookup_cache_prefetcher(test->cache), 9, *state), PQ_ANSWER_FAILED);
     for (int i = 0; i < 20; i++)
         assert_int_equal(resolve(pq_lookup_cache_resolver(test->cache), i % 10, *state),
                          PQ_ANSWER_FAILED);

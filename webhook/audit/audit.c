@@ -9,6 +9,8 @@
 
 #include <time.h>
 
+#define PREFETCH_ROUNDS 3 /* after these, each lookup is waited for in turn */
+
 typedef struct {
     const pq_audit_options *options;
     const pq_policy_set *policies;
@@ -162,19 +164,24 @@ static bool decide(audit *run, const pq_value *object, const pq_resolver *resolv
 }
 
 /* Once an object needs a lookup, the rest of the page only starts its own, so that they run side by
- * side. A second pass then waits for them, and findings keep the order of the list. */
+ * side. The next round goes on from that object, and so findings keep the order of the list. */
 static void judge_page(void *context, const pq_values *objects, size_t remaining)
 {
     audit *run = context;
     pq_lookup_cache *lookups = run->options->lookups;
     size_t total = remaining ? run->read + objects->count + remaining : 0, done = 0;
 
-    for (size_t i = 0; i < objects->count; i++) {
-        done += decide(run, objects->items[i], pq_lookup_cache_prefetcher(lookups), done == i);
-        pq_progress_show(&run->progress, run->label, ++run->read, total);
+    for (int round = 0; done < objects->count; round++) {
+        const pq_resolver *resolver = round < PREFETCH_ROUNDS ? pq_lookup_cache_prefetcher(lookups)
+                                                              : pq_lookup_cache_resolver(lookups);
+        for (size_t i = done; i < objects->count; i++) {
+            if (decide(run, objects->items[i], resolver, done == i))
+                done++;
+            pq_progress_show(&run->progress, run->label, run->read + done, total);
+        }
+        pq_lookup_cache_wait(lookups);
     }
-    for (size_t i = done; i < objects->count; i++)
-        decide(run, objects->items[i], pq_lookup_cache_resolver(lookups), true);
+    run->read += done;
 }
 
 static void judge_target(audit *run, const pq_target *target)
@@ -224,6 +231,8 @@ static void judge_cluster(audit *run)
     const pq_policy *why = options->why;
     bool why_has_target = false;
 
+    if (pq_strs_contain(&options->excluded_namespaces, options->namespace))
+        note(run, PQ_STR("the release excludes this namespace, so nothing in it is judged"));
     if (!options->namespace.len)
         warn_if_unknown(run, run->policies->namespace_source);
     flush_diagnostics(run);

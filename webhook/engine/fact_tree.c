@@ -7,13 +7,15 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* An object is held as compact JSON, which takes a tenth of the memory of its parsed form, and is
- * parsed by each review that reads it. */
+#define LARGEST_UNPARSED 1024
+
+/* A small object is held as compact JSON, which takes a tenth of the memory of its parsed form, and
+ * is parsed by each review that reads it. */
 struct pq_fact_object {
     atomic_uint references;
     uint32_t key_length, json_length;
     pq_arena *arena;        /* holds `parsed`; usually NULL */
-    const pq_value *parsed; /* see is_read_often */
+    const pq_value *parsed; /* see is_kept_parsed */
     char text[];            /* the key, then the JSON */
 };
 
@@ -39,10 +41,11 @@ const pq_value *pq_fact_object_read(const pq_fact_object *object, pq_arena *aren
     return object->parsed ? object->parsed : pq_json_read(arena, json_of(object), NULL);
 }
 
-/* Parameters and named objects are few, may be large, and are read by nearly every review. */
-static bool is_read_often(const pq_source *source)
+/* Parsing is worth saving for a large object, and for those that nearly every review reads:
+ * parameters and named objects, which are few. */
+static bool is_kept_parsed(const pq_source *source, pq_str json)
 {
-    return source->kind.len || source->name.len;
+    return json.len > LARGEST_UNPARSED || source->kind.len || source->name.len;
 }
 
 static pq_fact_object *object_new(const pq_source *source, pq_str key, pq_str json,
@@ -54,7 +57,7 @@ static pq_fact_object *object_new(const pq_source *source, pq_str key, pq_str js
     object->json_length = (uint32_t)json.len;
     memcpy(object->text, key.ptr, key.len);
     memcpy(object->text + key.len, json.ptr, json.len);
-    if (is_read_often(source)) {
+    if (is_kept_parsed(source, json)) {
         object->arena = pq_arena_new(0);
         object->parsed = pq_value_copy(object->arena, kept);
     }

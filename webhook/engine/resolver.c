@@ -5,8 +5,10 @@
 const pq_value *pq_object_query(pq_arena *arena, const pq_source *source, pq_served_as served,
                                 pq_str namespace, pq_str name)
 {
-    if (served.resource.len == 0)
-        served = (pq_served_as){source->version, source->resource};
+    if (served.resource.len == 0) {
+        served.version = source->version;
+        served.resource = source->resource;
+    }
     if (served.scope == PQ_CLUSTER_SCOPE)
     namespace = PQ_STR("");
     return PQ_MAP_OF(arena, {"group", pq_string_if_any(arena, source->group)},

@@ -100,7 +100,7 @@ static pq_strs versions_to_ask(pq_arena *arena, const pq_source *source, const p
     pq_strs served = pq_group_versions(arena, group, source->version), versions = {0};
     const pq_strs *fallbacks = &source->fallback_versions;
 
-    if (!served.count || pq_strs_contain(&served, source->version))
+    if (pq_strs_contain(&served, source->version))
         PQ_PUSH(arena, versions, source->version);
     for (size_t i = 0; i < fallbacks->count; i++)
         if (pq_strs_contain(&served, fallbacks->items[i]))
@@ -108,6 +108,8 @@ static pq_strs versions_to_ask(pq_arena *arena, const pq_source *source, const p
     for (size_t i = 0; i < served.count; i++)
         if (!pq_strs_contain(&versions, served.items[i]))
             PQ_PUSH(arena, versions, served.items[i]);
+    if (!versions.count)
+        PQ_PUSH(arena, versions, source->version);
     return versions;
 }
 

@@ -249,6 +249,15 @@ const pq_resolver *pq_lookup_cache_prefetcher(pq_lookup_cache *cache)
     return &cache->prefetcher;
 }
 
+void pq_lookup_cache_wait(pq_lookup_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    for (const pq_provider_thread *each = cache->providers; each; each = each->next)
+        while (each->open && !cache->is_stopped)
+            pthread_cond_wait(&cache->changed, &cache->lock);
+    pthread_mutex_unlock(&cache->lock);
+}
+
 pq_lookup_cache *pq_lookup_cache_new(pq_cache_mode mode)
 {
     pq_lookup_cache *cache = pq_alloc(sizeof *cache);

@@ -29,3 +29,7 @@ const pq_resolver *pq_lookup_cache_resolver(pq_lookup_cache *cache);
  * look things up side by side, decide a batch with this one, and then decide those whose verdict is
  * pending again with the other. */
 const pq_resolver *pq_lookup_cache_prefetcher(pq_lookup_cache *cache);
+
+/* Waits until no call is open. One answer may lead to another lookup, as a tag's digest leads to
+ * its signature, so prefetch the batch again after this. */
+void pq_lookup_cache_wait(pq_lookup_cache *cache);
