@@ -209,6 +209,7 @@ def test_changed_files_start_a_rollout_unless_it_would_stop_the_only_pod(change)
         ({"extraArgs": ["--enable=fleet"]}, "use the value enable"),
         ({"policies": {"mine": own_policy(validatons=[])}}, 'unknown key "validatons"'),
         ({"policies": {"mine": own_policy(validations=checks("a", let={"b": "true", "a": "b"}))}}, "as text"),
+        ({"policies": {"mine": "kind: Policy".encode("utf-16-le").decode()}}, "save the file as UTF-8"),
         ({"policies": {"mine": "kind: [Policy"}}, "policies.mine: document 1"),
         ({"policies": {"mine": {"validations": []}}}, "policies.mine: a document has no kind"),
         ({"policies": {"mine": bound("workload-image-tag", "true")}}, "two policies are named"),

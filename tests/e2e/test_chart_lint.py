@@ -4,8 +4,8 @@ import json
 
 import pytest
 import yaml
-from harness import pratique
-from release import helm
+from harness import pratique, write_yaml
+from release import CHART, helm
 
 VALUES = """\
 replicaCount: 3
@@ -95,6 +95,12 @@ def test_a_mistake_in_rendered_output_is_reported_at_its_line(right, wrong, tmp_
     text = rendered(VALUES.replace(right, wrong))
     status, problems = lint(tmp_path, text)
     assert (status, [each["line"] for each in problems]) == (1, [line_of(text, wrong)])
+
+
+def test_values_that_change_no_policy_are_clean(tmp_path):
+    for file in (CHART / "values.yaml", write_yaml(tmp_path / "values-prod.yaml", {"replicaCount": 3})):
+        done = pratique("lint", file)
+        assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_rendered_output_can_be_piped_in():

@@ -74,7 +74,8 @@ static pq_str place_string(pq_arena *arena, pq_str source, const pq_value *strin
         source.len);
     pq_str line, block, rest = string->string;
     bool is_literal = pq_str_has_prefix(from, PQ_STR("|")) && pq_str_cut(from, '\n', &line, &block);
-    size_t indent = is_literal && pq_str_trim(rest).len ? indent_of(block) - indent_of(rest) : 0;
+    size_t outer = is_literal ? indent_of(block) : 0, inner = indent_of(rest);
+    size_t indent = outer > inner ? outer - inner : 0;
     placed_text text = {{.arena = arena}, 1};
 
     if (pq_str_has_prefix(rest, PQ_STR("\xEF\xBB\xBF")))
@@ -212,11 +213,15 @@ static void read_values(pq_reader *reader, pq_str source, const pq_value *values
     read_settings(reader, settings, release);
 }
 
-static bool is_values(const pq_value *document)
+static bool is_values(const char *path, const pq_value *document)
 {
-    return !pq_get(document, "kind") && !pq_get(document, "apiVersion") &&
-           (pq_get(document, "policies") || pq_get(document, "settings") ||
-            pq_get(document, "enable") || pq_get(document, "shippedPolicies"));
+    const char *slash = strrchr(path, '/');
+
+    return pq_is(document, PQ_MAP) && !pq_get(document, "kind") &&
+           !pq_get(document, "apiVersion") &&
+           (strstr(slash ? slash : path, "values") || pq_get(document, "policies") ||
+            pq_get(document, "settings") || pq_get(document, "enable") ||
+            pq_get(document, "shippedPolicies"));
 }
 
 bool pq_release_of_file(pq_arena *arena, const pq_file *file, pq_release *release, pq_diag *diag)
@@ -232,7 +237,7 @@ bool pq_release_of_file(pq_arena *arena, const pq_file *file, pq_release *releas
         !pq_documents_parse(arena, file->path, source, &documents, &ignored))
         return false;
     /* In a folder, a values file is more likely another chart's. */
-    if (file->named && documents.count == 1 && is_values(documents.items[0])) {
+    if (file->named && documents.count == 1 && is_values(file->path, documents.items[0])) {
         read_values(&reader, source, documents.items[0], release);
         return true;
     }

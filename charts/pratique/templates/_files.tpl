@@ -9,6 +9,7 @@ documents of those files. A template can return only text, so these return JSON.
 {{- range $key, $content := .Values.policies -}}
   {{- $documents := list -}}
   {{- if kindIs "string" $content -}}
+    {{- if contains "\x00" $content }}{{ fail (printf "policies.%s: Helm takes only UTF-8, and this looks like UTF-16; save the file as UTF-8" $key) }}{{ end -}}
     {{- $documents = list (trimPrefix "\uFEFF" $content | replace "\r\n" "\n") -}}
   {{- else if $content -}}
     {{- range ternary $content (list $content) (kindIs "slice" $content) -}}
