@@ -1,4 +1,4 @@
-# Made by `pratique registration --output chart`. Do not edit. sha256:b3399fdcec48d8d4510771c2a3ac7690d882a2743f09d3fffba94ecbb4394e78
+# Made by `pratique registration --output chart`. Do not edit. sha256:b015989b4ce8b055d3561a0763b38b757b0a14b16b7e27fc2855acb4b88af5d7
 #| ---
 #| blank:
 #|   name: blank
@@ -701,6 +701,11 @@
 #|     apiVersions: ['*']
 #|     resources: [rollouts]
 #|     operations: [CREATE, UPDATE]
+#|     scope: '*'
+#|   - apiGroups: ['']
+#|     apiVersions: [v1]
+#|     resources: [pods/resize]
+#|     operations: [UPDATE]
 #|     scope: '*'
 #|   reads:
 #|   - group: ''
