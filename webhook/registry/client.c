@@ -171,16 +171,22 @@ static bool begin_step(pq_fetch *fetch, fetch_step step, pq_http_request request
     return transmit(fetch);
 }
 
+pq_str pq_fetch_url(pq_arena *arena, const pq_fetch_request *request)
+{
+    pq_str host =
+        pq_str_is(request->host, "docker.io") ? PQ_STR("registry-1.docker.io") : request->host;
+
+    return pq_str_format(arena, "https://%.*s/v2/%.*s/%.*s", PQ_FMT(host),
+                         PQ_FMT(request->repository), PQ_FMT(request->path));
+}
+
 static bool ask_registry(pq_fetch *fetch)
 {
     const pq_fetch_request *wanted = &fetch->request;
     const session *known = session_of(fetch);
-    pq_str host =
-        pq_str_is(wanted->host, "docker.io") ? PQ_STR("registry-1.docker.io") : wanted->host;
     pq_http_request request = {
         .method = wanted->is_head ? "HEAD" : NULL,
-        .url = pq_str_format(fetch->arena, "https://%.*s/v2/%.*s/%.*s", PQ_FMT(host),
-                             PQ_FMT(wanted->repository), PQ_FMT(wanted->path)),
+        .url = pq_fetch_url(fetch->arena, wanted),
     };
 
     PQ_PUSH(fetch->arena, request.headers, PQ_STR(ACCEPT_MANIFESTS));

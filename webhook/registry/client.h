@@ -42,6 +42,9 @@ void pq_registry_client_free(pq_registry_client *client); /* every fetch must ha
 /* Whether the client has a current token for the repository, or knows that it needs none. */
 bool pq_registry_client_has_session(pq_registry_client *client, pq_str host, pq_str repository);
 
+/* Where a request goes first. Docker Hub is not served at the host that its images name. */
+pq_str pq_fetch_url(pq_arena *arena, const pq_fetch_request *request);
+
 /* NULL if no URL can be made of the request. */
 pq_fetch *pq_fetch_start(pq_registry_client *client, const pq_fetch_request *request);
 void pq_fetch_cancel(pq_fetch *fetch); /* `done` is not called; accepts NULL */

@@ -1,0 +1,389 @@
+"""Lookups in a real registry: what is found, who is called with which credentials, and what an outage does."""
+
+import base64
+import contextlib
+import json
+import os
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import yaml
+from harness import (
+    ASAN_BINARY,
+    PATIENCE,
+    ROOT,
+    TSAN_BINARY,
+    make_certificate,
+    pod,
+    pratique,
+    review,
+    serve,
+    wait_for,
+    write_yaml,
+)
+from oci import BASIC, PASSWORD, USER, Answer, Gateway, start_registry
+from test_credentials import tunnel_to
+
+ABSENT = "sha256:" + "0" * 64
+
+
+@pytest.fixture(scope="module")
+def registry(tmp_path_factory):
+    with start_registry(tmp_path_factory.mktemp("registry")) as started:
+        started.push("shop/web:1", "linux/amd64")
+        yield started
+
+
+@pytest.fixture
+def gateway(registry):
+    with Gateway(registry.certificate, registry.answer) as started:
+        yield started
+
+
+@pytest.fixture
+def other(registry):
+    """A second host, which no settings name."""
+    with Gateway(registry.certificate, registry.answer) as started:
+        yield started
+
+
+def settings(folder, policy, params, **keys):
+    spec = {"policies": {policy: {"params": params, **keys}}}
+    file = write_yaml(folder / "settings.yaml", {"apiVersion": "pratique/v1", "kind": "Settings", "spec": spec})
+    return ["--policies", "@builtin", "--policies", file]
+
+
+@pytest.fixture
+def flags(registry, gateway, tmp_path):
+    """Switches a policy on, by default for every image of the gateway."""
+
+    def make(policy="image-exists", **params):
+        if policy != "image-signature":
+            params.setdefault("images", [f"{gateway.host}/*"])
+        return [*settings(tmp_path, policy, params), "--registry-ca", registry.certificate.cert]
+
+    return make
+
+
+@pytest.fixture
+def check(gateway):
+    """Checks a Pod for each of the gateway's images, and gives "RULE: MESSAGE", or "" for no finding, for each."""
+
+    def run(arguments, *names, host=None, **env):
+        pods = [pod(f"{host or gateway.host}/{name}", f"pod-{i}") for i, name in enumerate(names)]
+        stdin = yaml.safe_dump_all(pods)
+        done = pratique("check", *arguments, "-o", "json", "-", stdin=stdin, env=env, binary=ASAN_BINARY)
+        assert done.returncode in (0, 1), done.stderr
+        assert PASSWORD not in done.stdout + done.stderr
+        found = {each["name"]: f"{each['rule']}: {each['message']}" for each in json.loads(done.stdout)["findings"]}
+        return [found.get(f"pod-{i}", "") for i in range(len(names))]
+
+    return run
+
+
+def rules(findings):
+    return [finding.partition(":")[0] for finding in findings]
+
+
+def outcome(server, image):
+    response = server.validate(review(pod(image)))
+    return "deny" if not response["allowed"] else "warn" if response.get("warnings") else "allow"
+
+
+def login_file(folder, config):
+    (folder / "config.json").write_text(json.dumps(config))
+    return ["--registry-config", folder / "config.json"]
+
+
+def test_existence_takes_one_token_and_only_head_requests(registry, gateway, flags, check):
+    digest = registry.digest("shop/web:1")
+    gateway.demand_tokens()
+    names = ["shop/web:1", "shop/web:2", f"shop/web:gone@{digest}", f"shop/web:1@{ABSENT}", "shop/web:1"]
+    assert rules(check(flags(), *names)) == ["", "missing", "", "missing", ""]
+    assert sorted(call.method for call in gateway.calls) == ["GET"] + 5 * ["HEAD"]
+
+
+@pytest.mark.parametrize("oci", [False, True])
+def test_platforms_and_digests_are_crane_s(registry, gateway, flags, check, tmp_path, oci):
+    digest = registry.push_index("shop/both:1", ["linux/amd64", "linux/arm/v7"], oci=oci)
+    registry.push("shop/arm:1", "linux/arm/v6", oci=oci)
+    both, arm = check(flags(platforms=["linux/arm/v7"]), "shop/both:1", "shop/arm:1")
+    assert not both and "is built for linux/arm/v6, and not for linux/arm/v7" in arm
+
+    file = write_yaml(tmp_path / "pod.yaml", pod(f"{gateway.host}/shop/both:1"))
+    assert pratique("check", *flags("image-digest"), "--fix", file).returncode == 0
+    assert yaml.safe_load(file.read_text()) == pod(f"{gateway.host}/shop/both:1@{digest}")
+
+
+@pytest.mark.parametrize("flaw", ["no digest header", "no HEAD"])
+def test_a_registry_without_a_useful_head_is_asked_by_get(registry, gateway, flags, tmp_path, flaw):
+    def respond(call):
+        answer = registry.answer(call)
+        return Answer(405) if flaw == "no HEAD" and call.method == "HEAD" else Answer(answer.status, answer.body)
+
+    gateway.respond = respond
+    done = pratique("check", *flags("image-digest"), "-", stdin=json.dumps(pod(f"{gateway.host}/shop/web:1")))
+    assert f"shop/web:1@{registry.digest('shop/web:1')}" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("part", "body", "reason"),
+    [
+        ("/manifests/", b'{"schemaVersion": 2}', "has another digest"),
+        ("/blobs/", b'{"os": "linux", "architecture": "arm64"}', "has another digest"),
+        ("/blobs/", b" " * (5 << 20), "limit of 4 MiB"),
+    ],
+    ids=["manifest", "blob", "size"],
+)
+def test_wrong_content_is_not_believed(registry, gateway, flags, check, part, body, reason):
+    def respond(call):
+        answer = registry.answer(call)
+        return Answer(200, body, answer.headers) if part in call.path else answer
+
+    gateway.respond = respond
+    (finding,) = check(flags(platforms=["linux/arm64"]), "shop/web:1")
+    assert finding.startswith("unanswered") and reason in finding
+
+
+def test_a_web_page_is_no_image(gateway, flags, check):
+    gateway.respond = lambda _: Answer(200, b"<html>Please sign in</html>")
+    assert "no image manifest" in check(flags(), "shop/web:9")[0]
+
+
+def test_a_host_that_is_not_named_is_never_called(other, flags, check):
+    assert check(flags(), "shop/web:9", host=other.host) == [""]
+    assert check(flags(images=["*.example.com/*"]), "a.example.com/web:9", host=other.host) == [""]
+    assert not other.calls
+
+
+def test_a_policy_cannot_look_up_what_it_does_not_declare(registry, gateway, other, check, tmp_path):
+    rule = {"name": "error", "expression": "false"}
+    rule["messageExpression"] = "registry.lookup(object.spec.containers[0].image).error"
+    spec = {"matchConstraints": {"resourceRules": ["workloads"]}, "validations": [rule]}
+    spec["registryImages"] = f"['{gateway.host}/*']"
+    policy = {"apiVersion": "pratique/v1", "kind": "Policy", "metadata": {"name": "curious"}, "spec": spec}
+    arguments = ["--policies", write_yaml(tmp_path / "policy.yaml", policy), "--registry-ca", registry.certificate.cert]
+    assert "registryImages do not name" in check(arguments, "shop/web:1", host=other.host)[0]
+    assert not other.calls
+
+
+def test_a_registry_behind_a_proxy(gateway, flags, check):
+    with tunnel_to(gateway.server_port) as (url, asked):
+        env = {"HTTPS_PROXY": url, "NO_PROXY": "", "no_proxy": ""}
+        found = check(flags(images=["registry.invalid"]), "shop/web:1", "shop/web:2", host="registry.invalid", **env)
+    assert rules(found) == ["", "missing"] and set(asked) == {"registry.invalid:443"}
+
+
+def test_the_registry_is_verified(registry, gateway, check, tmp_path):
+    arguments = settings(tmp_path, "image-exists", {"images": [f"{gateway.host}/*"]})
+    assert "certificate" in check([*arguments, "--registry-ca", make_certificate(tmp_path).cert], "shop/web:1")[0]
+    assert not gateway.calls
+    trusted = {"SSL_CERT_FILE": str(registry.certificate.cert)}
+    assert check([*arguments, "--registry-ca", tmp_path / "tls.crt"], "shop/web:1", **trusted) == [""]
+
+
+def test_a_redirect_to_another_host_gets_no_credentials(gateway, other, flags, check, tmp_path):
+    gateway.respond = lambda call: Answer(307, headers={"Location": f"https://{other.host}{call.path}"})
+    gateway.demand_tokens(lambda call: call.authorization == BASIC)
+    login = login_file(tmp_path, {"auths": {gateway.host: {"auth": BASIC.split()[1]}}})
+    assert check([*flags(platforms=["linux/amd64"]), *login], "shop/web:1") == [""]
+
+    other.demand_tokens()
+    assert "its storage at 127.0.0.1 answered HTTP 401" in check([*flags(), *login], "shop/web:1")[0]
+    assert other.calls and not any(call.authorization or call.path == "/token" for call in other.calls)
+
+
+@pytest.mark.parametrize(
+    ("status", "header", "value", "reason"),
+    [
+        (302, "Location", "http://PLAIN/v2/shop/web/manifests/1", "not https"),
+        (401, "WWW-Authenticate", 'Bearer realm="http://PLAIN/token"', "not https"),
+        (302, "Location", "/v2/again", "more than 5 times"),
+    ],
+)
+def test_redirects_and_realms_need_tls_and_an_end(registry, gateway, flags, check, status, header, value, reason):
+    gateway.respond = lambda _: Answer(status, headers={header: value.replace("PLAIN", registry.host)})
+    assert reason in check(flags(), "shop/web:1")[0]
+
+
+def test_a_basic_challenge(registry, gateway, flags, check, tmp_path):
+    challenge = Answer(401, headers={"WWW-Authenticate": 'Basic realm="test"'})
+    gateway.respond = lambda call: registry.answer(call) if call.authorization == BASIC else challenge
+    assert "needs a login in --registry-config" in check(flags(), "shop/web:1")[0]
+    for password, finding in [("wrong", "may not read this repository"), (PASSWORD, "is not in its registry")]:
+        login = login_file(tmp_path, {"auths": {gateway.host: {"username": USER, "password": password}}})
+        assert finding in check([*flags(), *login], "shop/web:2")[0]
+
+
+@pytest.mark.parametrize(
+    ("script", "finding"),
+    [
+        (f"""echo '{{"Username": "{USER}", "Secret": "{PASSWORD}"}}'""", "is not in its registry"),
+        (f"""echo '{{"Username": "<token>", "Secret": "{PASSWORD}"}}'""", "is not in its registry"),
+        ("echo credentials not found in native keychain; exit 1", "needs a login"),
+        (f"echo {PASSWORD}; exit 3", "docker-credential-test failed with status 3"),
+        (f"echo {PASSWORD}", "printed no credentials"),
+    ],
+    ids=["password", "identity token", "none", "failure", "garbage"],
+)
+def test_a_credential_helper_runs_once_for_a_host(gateway, flags, check, tmp_path, script, finding):
+    helper = tmp_path / "docker-credential-test"
+    helper.write_text(f'#!/bin/sh\necho "$1 $(cat)" >> {tmp_path}/runs\n{script}\n')
+    helper.chmod(0o755)
+    gateway.demand_tokens(lambda call: call.authorization == BASIC or call.form.get("refresh_token") == PASSWORD)
+    arguments = [*flags(), *login_file(tmp_path, {"credHelpers": {gateway.host: "test"}})]
+    found = check(arguments, "shop/web:2", "shop/log:2", PATH=f"{tmp_path}:{os.environ['PATH']}")
+    assert all(finding in each for each in found), found
+    assert finding != "is not in its registry" or (tmp_path / "runs").read_text() == f"get {gateway.host}\n"
+
+
+@pytest.mark.parametrize(
+    ("flag", "content", "reason"),
+    [
+        ("--registry-config", None, "No such file"),
+        ("--registry-config", '{"auths": {"a": {"auth": "hunter2"}}}', "USER:PASSWORD in base64"),
+        ("--registry-config", '{"auths": {"a": {"auth": "hunter2', "no valid JSON"),
+        ("--registry-config", "kind: Secret", ".dockerconfigjson"),
+        ("--registry-ca", "hunter2", "holds no certificate"),
+    ],
+)
+def test_an_unusable_file_stops_the_start(tmp_path, flag, content, reason):
+    if content:
+        (tmp_path / "file").write_text(content)
+    done = pratique("check", flag, tmp_path / "file", "-", stdin=json.dumps(pod()), binary=ASAN_BINARY)
+    assert done.returncode == 2 and reason in done.stderr and "hunter2" not in done.stderr
+
+
+def test_check_looks_images_up_side_by_side(registry, gateway, flags, check):
+    together = threading.Barrier(3)
+
+    def respond(call):
+        together.wait(PATIENCE)
+        return registry.answer(call)
+
+    gateway.respond = respond
+    assert rules(check([*flags(), "--threads", 1], "a:1", "b:1", "c:1")) == 3 * ["missing"]
+
+
+def test_audit_asks_the_registry(cluster, gateway, flags):
+    namespace = cluster.namespace()
+    with cluster.holding(*(pod(f"{gateway.host}/shop/web:{tag}", f"web-{tag}", namespace) for tag in "12")):
+        done = pratique("audit", *flags(), "--kubeconfig", cluster.kubeconfig, "--namespace", namespace, "-o", "json")
+    assert [(each["name"], each["rule"]) for each in json.loads(done.stdout)["findings"]] == [("web-2", "missing")]
+
+
+def test_reviews_share_a_lookup_and_notice_a_push_and_a_new_login(registry, gateway, flags, tmp_path):
+    image = f"{gateway.host}/shop/web"
+    login = login_file(tmp_path, {})
+    with serve(*flags(), *login, "--threads", 2, binary=TSAN_BINARY) as server, ThreadPoolExecutor(8) as pool:
+        wait_for(lambda: set(pool.map(lambda _: outcome(server, f"{image}:1"), range(24))) == {"allow"})
+        assert len(gateway.calls) == 1
+
+        wait_for(lambda: outcome(server, f"{image}:late") == "deny")
+        gateway.demand_tokens(lambda call: call.authorization == BASIC)
+        assert outcome(server, f"{image}:other") == "warn"
+        registry.push("shop/web:late")
+        login_file(tmp_path, {"auths": {gateway.host: {"auth": BASIC.split()[1]}}})
+        wait_for(lambda: outcome(server, f"{image}:late") == "allow")
+
+
+def test_a_stalled_registry_holds_up_no_other_review_or_host(registry, gateway, other, flags):
+    released = threading.Event()
+    gateway.respond = lambda call: released.wait(PATIENCE) and registry.answer(call)
+    arguments = flags(images=[gateway.host, other.host])
+    with contextlib.ExitStack() as stack:
+        stack.callback(released.set)
+        server = stack.enter_context(serve(*arguments, "--threads", 1, binary=ASAN_BINARY))
+        waiting = stack.enter_context(ThreadPoolExecutor(1)).submit(outcome, server, f"{gateway.host}/shop/web:1")
+        wait_for(lambda: gateway.calls)
+        wait_for(lambda: outcome(server, f"{other.host}/shop/web:2") == "deny")
+        assert waiting.result() == "warn"
+
+
+@pytest.mark.parametrize(("answer", "most"), [(Answer(500), 8), (Answer(429, headers={"Retry-After": "100"}), 6)])
+def test_a_failing_host_is_left_alone(gateway, flags, check, answer, most):
+    gateway.respond = lambda _: answer
+    found = check(flags(), *(f"app-{i}:1" for i in range(40)))
+    assert all(f"HTTP {answer.status}" in finding for finding in found)
+    assert len(gateway.calls) <= most
+
+
+def signers(registry, gateway, *keys):
+    return {"signers": [{"images": [f"{gateway.host}/*"], "key": registry.key(key)} for key in keys]}
+
+
+def beside(repository, digest, bundle):
+    """The tag under which cosign files an image's signatures."""
+    return f"{repository}:{digest.replace(':', '-')}{'' if bundle else '.sig'}"
+
+
+@pytest.mark.parametrize("bundle", [False, True], ids=["sig tag", "bundle"])
+def test_each_type_of_key(registry, gateway, flags, check, bundle):
+    types = {"p256": "ec -pkeyopt ec_paramgen_curve:P-256", "p384": "ec -pkeyopt ec_paramgen_curve:P-384"}
+    types |= {"rsa": "rsa", "ed25519": "ed25519"}
+    for name, algorithm in types.items():
+        registry.key(name, algorithm)
+        registry.key(f"other-{name}", algorithm)
+        registry.cosign("sign", f"keys@{registry.push(f'keys:{name}')}", name, bundle=bundle)
+    images = [f"keys:{name}" for name in types]
+    assert check(flags("image-signature", **signers(registry, gateway, *types)), *images) == 4 * [""]
+    strangers = signers(registry, gateway, *(f"other-{name}" for name in types))
+    assert all("none that a trusted key made" in each for each in check(flags("image-signature", **strangers), *images))
+
+
+@pytest.mark.parametrize("bundle", [False, True], ids=["sig tag", "bundle"])
+def test_only_a_signature_of_this_digest_counts(registry, gateway, flags, check, bundle):
+    signed, borrower, attested, _ = (registry.push(f"app:{tag}") for tag in ("signed", "borrower", "attested", "bare"))
+    registry.cosign("sign", f"app@{signed}", "team", bundle=bundle)
+    registry.cosign("sign", f"app@{signed}", "stranger", bundle=bundle)
+    copy = [f"{registry.host}/{beside('app', digest, bundle)}" for digest in (signed, borrower)]
+    registry.tool("crane", "copy", *copy)
+    (registry.folder / "scan.json").write_text('{"passed": false}')
+    registry.cosign("attest", f"app@{attested}", "team", "--predicate=scan.json", bundle=bundle)
+
+    names = ["app:signed", "app:borrower", "app:attested", "app:bare", f"app:signed@{borrower}"]
+    found = check(flags("image-signature", **signers(registry, gateway, "team")), *names)
+    assert rules(found) == ["", "unsigned", "unsigned", "unsigned", "unsigned"]
+
+
+def test_a_bundle_on_the_second_page_of_the_referrers_api(registry, gateway, flags, check):
+    digest = registry.push("paged:1")
+    registry.cosign("sign", f"paged@{digest}", "team", bundle=True)
+    index = registry.tool("crane", "manifest", f"{registry.host}/{beside('paged', digest, True)}")
+    sbom = {"manifests": [{"artifactType": "application/spdx+json", "digest": ABSENT}]}
+
+    def respond(call):
+        if "/referrers/" not in call.path:
+            return Answer(404) if "/sha256-" in call.path else registry.answer(call)
+        if call.form.get("last"):
+            return Answer(200, index.encode())
+        return Answer(200, json.dumps(sbom).encode(), {"Link": f'<{call.path}?last=1>; rel="next"'})
+
+    gateway.respond = respond
+    assert check(flags("image-signature", **signers(registry, gateway, "team")), "paged:1") == [""]
+    assert not any(ABSENT in call.path for call in gateway.calls)
+
+
+@pytest.mark.parametrize(
+    ("signer", "reason"),
+    [
+        ({"keyless": {"issuer": "https://issuer.example.com"}}, "keyless signing is not supported"),
+        ({}, "keyless signing is not supported"),
+        ({"key": "cosign.pub"}, "does not start with -----BEGIN PUBLIC KEY-----"),
+        ({"key": "-----BEGIN ENCRYPTED SIGSTORE PRIVATE KEY-----"}, "it is a private key"),
+        ({"key": f"-----BEGIN PUBLIC KEY-----\n{base64.b64encode(b'no').decode()}\n"}, "damaged"),
+    ],
+)
+def test_a_signer_without_a_usable_key_is_a_load_error(tmp_path, signer, reason):
+    arguments = settings(tmp_path, "image-signature", {"signers": [{"images": ["example.com/*"], **signer}]})
+    done = pratique("check", *arguments, "-", stdin=json.dumps(pod()), binary=ASAN_BINARY)
+    assert done.returncode == 2 and re.search(rf"settings.yaml:\d+:\d+: .*{reason}", done.stderr), done.stderr
+
+
+def test_the_page_s_examples_run(tmp_path):
+    page = (ROOT / "docs/registries.md").read_text()
+    (tmp_path / "all.yaml").write_text("---\n".join(re.findall(r"^```yaml\n(.*?)^```$", page, re.M | re.S)))
+    done = pratique("test", "--policies", "@builtin", tmp_path)
+    assert done.returncode == 0 and "1 passed" in done.stdout, done.stdout + done.stderr
