@@ -43,7 +43,7 @@ static void add_line(pq_arena *arena, contents *held, pq_str line)
 
     for (size_t i = 0; i < line.len; i++) {
         size_t earlier = i + 1 < line.len ? (size_t)(line.ptr[i + 1] - '0') : SIZE_MAX;
-        if (line.ptr[i] == '@' && earlier < held->digests.count) {
+        if (line.ptr[i] == '@' && held->digests.items && earlier < held->digests.count) {
             pq_buf_add(&body, held->digests.items[earlier]);
             i++;
         } else {

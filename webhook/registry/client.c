@@ -252,7 +252,10 @@ static void fail_as_refused(pq_fetch *fetch, long status)
     const char *cause = login->error.len ? login->error.ptr
                         : has_login ? "the login in --registry-config may not read this repository"
                                     : "a private repository needs a login in --registry-config";
+    session *refused = session_of(fetch);
 
+    if (refused)
+        end_session(refused);
     finish(fetch, (pq_fetch_result){{status, .error = pq_str_format(
                                                  fetch->arena, "access was refused (HTTP %ld); %s",
                                                  status, cause)}});
