@@ -8,8 +8,9 @@
 #include "policy/lib/images.h"
 #include "policy/lib/libraries.h"
 
-/* A lookup is a call to a registry, so one review must not be able to ask for very many. */
-#define LOOKUP_COST (CEL_STEP_LIMIT / 1000)
+/* What a cached lookup costs. The server limits their number in one review by itself. */
+#define LOOKUP_COST 100
+#define KEY_READING_COST 20000
 
 typedef struct {
     pq_registry_asker *ask;
@@ -159,7 +160,7 @@ static const pq_value *public_key_problem(cel_run *run, const pq_value *const ar
     pq_str pem = pq_text(pq_present(args[0]));
     const char *problem;
 
-    if (!cel_charge(run, LOOKUP_COST + pem.len))
+    if (!cel_charge(run, KEY_READING_COST + pem.len))
         return cel_over_budget(run);
     pq_public_key_read(run->arena, pem, &problem);
     return cel_string(run, pq_str_of(problem ? problem : ""));
