@@ -104,11 +104,13 @@ static bool bundle_counts(pq_arena *a, const char *signed_type, const char *pred
                           const char *hex)
 {
     pq_table paths = {.arena = a};
-    const pq_value *subject = PQ_MAP_OF(a, {"digest", PQ_MAP_OF(a, {"sha256", pq_cstring(a, hex)})});
+    const pq_value *subject =
+        PQ_MAP_OF(a, {"digest", PQ_MAP_OF(a, {"sha256", pq_cstring(a, hex)})});
     pq_str payload = pq_json_text(a, PQ_MAP_OF(a, {"predicateType", pq_cstring(a, predicate)},
                                                {"subject", PQ_LIST_OF(a, subject)}));
-    const pq_value *signature = sign(a, pq_str_format(a, "DSSEv1 %zu %s %zu %s", strlen(signed_type),
-                                                      signed_type, payload.len, payload.ptr));
+    const pq_value *signature =
+        sign(a, pq_str_format(a, "DSSEv1 %zu %s %zu %s", strlen(signed_type), signed_type,
+                              payload.len, payload.ptr));
     const pq_value *envelope =
         PQ_MAP_OF(a, {"payloadType", pq_cstring(a, IN_TOTO)},
                   {"payload", pq_string(a, pq_base64_encode(a, payload))},

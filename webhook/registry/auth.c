@@ -5,7 +5,7 @@
 
 #define TOKEN_BYTES PQ_LETTERS PQ_DIGITS "!#$%&'*+-.^_`|~"
 #define TOKEN_SIZE_LIMIT 32768
-#define DEFAULT_LIFETIME_SECONDS 60 /* the specification's default, and its least */
+#define DEFAULT_LIFETIME_SECONDS 60  /* the specification's default, and its least */
 #define LONGEST_LIFETIME_SECONDS 300 /* so that a changed login soon counts */
 #define EXPIRY_MARGIN_SECONDS 10
 
