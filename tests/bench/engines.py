@@ -9,7 +9,7 @@ import measure
 import report
 import yaml
 from cluster import ADMIN_TOKEN, Cluster, resource, rule, start_cluster
-from harness import BINARY, run, serve, wait_for, write_yaml
+from harness import BINARY, Certificate, run, wait_for, write_yaml
 from workloads import HERE, POD
 
 RULES = yaml.safe_load((HERE / "common-rules.yaml").read_text())
@@ -57,10 +57,11 @@ def write_cost(cluster: Cluster, pids: list[int], manifest: Path, writes: int) -
     return (sum(map(measure.cpu_seconds, pids)) - before) * 1e6 / writes
 
 
-def in_the_api_server(folder: Path, rounds: int, writes: int) -> str:
+def in_the_api_server(folder: Path, certificate: Certificate, rounds: int, writes: int) -> str:
     manifest, documents = folder / "pod.json", admission_policies()
     manifest.write_text(json.dumps(pod("web")))
-    with start_cluster() as cluster, serve("--policies", write_yaml(folder / "rules.yaml", *documents)) as server:
+    command = [BINARY, "serve", "--policies", write_yaml(folder / "rules.yaml", *documents)]
+    with start_cluster() as cluster, measure.started(command, certificate) as server:
 
         def cost(is_enforced: bool) -> float:
             wait_for(lambda: cluster.dry_run(pod("bad", True)).ok != is_enforced, "the change to take effect")

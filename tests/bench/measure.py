@@ -44,6 +44,7 @@ def started(command: Sequence[object], certificate: Certificate) -> Iterator[Ser
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
         process = subprocess.Popen([*map(str, [*command, *flags])], stdout=log, stderr=log, env=outside_any_pod)
         server = Server(process, Path(folder), port)
+        server.certificate = certificate
         try:
             wait_for(server.ready, f"{command[0]} to be ready")
             yield server
@@ -82,12 +83,18 @@ def one_round(server: Server, body: Path, *flags: object) -> Load:
 
 def beside(server: Server, body: Path, costly: Path, callers: int, seconds: float) -> tuple[Load, float]:
     """Sends `body` 200 times a second while `callers` send `costly`. Also returns their replies per second."""
-    duration = seconds + 1
-    command = h2load(server, costly, "-c", callers, "-D", f"{duration * 1000:.0f}ms")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as crowd:
-        time.sleep(0.5)
-        load = one_round(server, body, "-c", 2, "--rps", 100, "-D", f"{seconds * 1000:.0f}ms")
-        return load, answered(crowd.communicate()[0]) / duration
+    with subprocess.Popen(h2load(server, costly, "-c", callers, "-n", 10**8), stdout=subprocess.DEVNULL) as crowd:
+        try:
+            wait_for(lambda: server.metric("pratique_reviews_total") > 1, "the first costly review")
+            start, before = time.monotonic(), server.metric("pratique_reviews_total")
+            count = int(200 * seconds)
+            load = one_round(server, body, "-c", 2, "--rps", 100, "-n", count)
+            theirs = server.metric("pratique_reviews_total") - before - count
+            if server.metric("pratique_refusals_total") > server.metric("pratique_refusals_total", reason="review_limit"):
+                raise RuntimeError(f"some callers were refused:\n{server.metrics()}")
+            return load, theirs / (time.monotonic() - start)
+        finally:
+            crowd.kill()
 
 
 def compare(cases: Sequence[tuple[Server, Path]], rounds: int, seconds: float) -> list[Load]:

@@ -16,7 +16,7 @@ import engines  # noqa: E402
 import measure  # noqa: E402
 import report  # noqa: E402
 import workloads  # noqa: E402
-from harness import BINARY, ROOT, Certificate, make_certificate, run  # noqa: E402
+from harness import BINARY, ROOT, Certificate, free_port, make_certificate, run  # noqa: E402
 from workloads import DEPLOYMENT, HERE, POD  # noqa: E402
 
 OURS, BASELINE, FLOOR = "pratique", "Go baseline", "constant reply"
@@ -126,7 +126,9 @@ def isolation(bench: Bench) -> str:
     command = bench.serve("--policies", workloads.runaway_policies(bench.folder))
     rows = []
     for title, (costly, callers) in workloads.costly_reviews(bench.folder).items():
-        with measure.started(command, bench.certificate) as server:
+        port = free_port()
+        with measure.started([*command, "--metrics-listen", f"127.0.0.1:{port}"], bench.certificate) as server:
+            server.metrics_port = port
             measure.expect_clean(server, POD)
             load, per_second = measure.beside(server, POD, costly, callers, 6 * bench.round_seconds)
         rows.append([title, f"{load.p50_ms:.2f} ms", f"{load.p99_ms:.2f} ms", f"{per_second:,.1f}"])
@@ -166,14 +168,14 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="pratique-bench-") as name:
         folder = Path(name)
-        plan = (1, 0.3, [1000], 50, 100) if options.quick else (5, 0.7, [2000, 20000], 300, 400)
+        plan = (1, 0.3, [1000], 20, 100) if options.quick else (5, 0.7, [2000, 20000], 200, 400)
         bench = Bench(folder, make_certificate(folder), *plan)
         build_baselines(folder)
         method = shown(f"Measured on {report.machine()}.\n")
         table, chart = baseline(bench)
         tables = [shown(table), shown(scaling(bench)), shown(isolation(bench))]
         few_rounds = min(3, bench.rounds)
-        tables.append(shown(engines.in_the_api_server(folder, few_rounds, bench.writes)))
+        tables.append(shown(engines.in_the_api_server(folder, bench.certificate, few_rounds, bench.writes)))
         tables += [shown(checking(bench)), shown(engines.on_files(folder, few_rounds, bench.pod_files))]
     if options.write:
         (ROOT / "docs" / "performance.svg").write_text(chart)

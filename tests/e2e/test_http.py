@@ -5,10 +5,11 @@ import json
 import socket
 import ssl
 import struct
+import subprocess
 import time
 
 import pytest
-from harness import ASAN_BINARY, exchange, pod, review, serve, wait_for
+from harness import ASAN_BINARY, PATIENCE, exchange, pod, review, serve, wait_for
 from serving import MIB, body, ends, head, is_allowed, read_reply, refusals, tcp, tls, trusting_context
 
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
@@ -105,8 +106,39 @@ def test_pipelined_reviews_do_not_run_into_each_other(server):
     assert replies.index(b'"allowed":true') < replies.index(b'"allowed":false')
 
 
-def test_a_chunked_review_is_judged(server):
-    text = body(pod("web"))
+def test_pipelined_reviews_of_every_size_around_the_buffers_are_all_answered(server):
+    sizes = [size + step for size in (16_384, 32_768, 65_536, 131_072) for step in range(-80, -60)] + [MIB, 0, 0]
+    texts = [body(pod("web"), size) for size in sizes]
+    with tls(server) as link:
+        link.sendall(b"".join(head(len(text)) + text for text in texts) + head(0, "Connection: close"))
+        assert b"".join(iter(lambda: link.recv(65536), b"")).count(b'"allowed":false') == len(sizes)
+
+
+def test_a_review_that_fills_a_buffer_exactly_is_answered(server):
+    with tls(server) as link:
+        for total in (size + step for size in (32_768, 65_536, 131_072) for step in (-1, 0, 1)):
+            text = body(pod(), total - len(head(total)))
+            link.sendall(head(len(text)) + text)
+            assert is_allowed(read_reply(link))
+
+
+@pytest.mark.parametrize(("version", "command", "goes_on"), [("-tls1_2", b"R", False), ("-tls1_3", b"K", True)])
+def test_a_key_update_works_and_renegotiation_ends_only_its_connection(server, version, command, goes_on):
+    words = ["openssl", "s_client", version, "-connect", f"127.0.0.1:{server.port}"]
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(words, bufsize=0, **streams) as client:
+        client.stdin.write(command + b"\n")
+        assert any(line.startswith((b"RENEGOTIATING", b"KEYUPDATE")) for line in client.stdout)
+        with contextlib.suppress(BrokenPipeError):
+            client.stdin.write(b"GET /healthz HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n")
+        assert (b"HTTP/1.1 200" in client.stdout.read()) == goes_on
+        client.wait(PATIENCE)
+    assert server.allows(pod())
+
+
+@pytest.mark.parametrize("size", [0, MIB])
+def test_a_chunked_review_is_judged(server, size):
+    text = body(pod("web"), size)
     chunks = b"".join(b"%x\r\n%s\r\n" % (len(part), part) for part in (text[:100], text[100:], b""))
     assert not is_allowed(send(server, CHUNKED + chunks))
 
