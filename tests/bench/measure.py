@@ -90,7 +90,9 @@ def beside(server: Server, body: Path, costly: Path, callers: int, seconds: floa
             count = int(200 * seconds)
             load = one_round(server, body, "-c", 2, "--rps", 100, "-n", count)
             theirs = server.metric("pratique_reviews_total") - before - count
-            if server.metric("pratique_refusals_total") > server.metric("pratique_refusals_total", reason="review_limit"):
+            if server.metric("pratique_refusals_total") > server.metric(
+                "pratique_refusals_total", reason="review_limit"
+            ):
                 raise RuntimeError(f"some callers were refused:\n{server.metrics()}")
             return load, theirs / (time.monotonic() - start)
         finally:

@@ -144,7 +144,7 @@ class Traffic:
     def __init__(self, server: Server, verdicts: dict[str, bool], clients: int) -> None:
         self.port, self.verdicts = server.port, verdicts
         self.answers = 0
-        self.faults: list[str] = []
+        self.failures: list[str] = []
         self.stopping = threading.Event()
         self.threads = [threading.Thread(target=self._send, daemon=True) for _ in range(clients)]
 
@@ -152,7 +152,7 @@ class Traffic:
         document = review(pod(name=name))
         response = exchange(connection, "POST", "/validate", json.dumps(document).encode()).json["response"]
         if (response["uid"], response["allowed"]) != (document["request"]["uid"], self.verdicts[name]):
-            self.faults.append(f"{name}: {response}")
+            self.failures.append(f"{name}: {response}")
         self.answers += 1
 
     def _send(self) -> None:
@@ -164,7 +164,7 @@ class Traffic:
                 for name in self.verdicts:
                     self._ask(connection, name)
             except Exception as error:
-                self.faults.append(repr(error))
+                self.failures.append(repr(error))
                 connection.close()
             if rounds % 50 == 0:  # Handshakes must meet the reloads too.
                 connection.close()
@@ -183,4 +183,4 @@ def traffic(server: Server, verdicts: dict[str, bool], clients: int = 2) -> Iter
         load.stopping.set()
         for thread in load.threads:
             thread.join()
-    assert load.answers and not load.faults, (load.answers, load.faults[:5])
+    assert load.answers and not load.failures, (load.answers, load.failures[:5])

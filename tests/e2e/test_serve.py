@@ -209,9 +209,9 @@ def allow_scaling(cluster, namespace: str, user: str) -> None:
     grant = {"roleRef": {"kind": "Role", "name": user}, "subjects": [{"kind": "User", "name": user}]}
     cluster.create(resource(rbac, "RoleBinding", user, namespace, **grant))
     asked = {"namespace": namespace, "group": "apps", "resource": "deployments", "verb": "patch"}
-    question = {"spec": {"user": user, "resourceAttributes": asked}}
+    access = {"spec": {"user": user, "resourceAttributes": asked}}
     path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
-    wait_for(lambda: cluster.request("POST", path, question).json["status"]["allowed"])
+    wait_for(lambda: cluster.request("POST", path, access).json["status"]["allowed"])
 
 
 @pytest.mark.parametrize("binary", [ASAN_BINARY, TSAN_BINARY], ids=["asan", "tsan"])

@@ -121,10 +121,10 @@ static pq_certificate validity_of(const identity *who)
     return all;
 }
 
-static bool fail(const pq_file *file, const char *problem, pq_diag *diag)
+static bool fail(const pq_file *file, const char *reason, pq_diag *diag)
 {
     ERR_clear_error();
-    return pq_diag_fail(diag, (pq_location){file->path}, "%s", problem);
+    return pq_diag_fail(diag, (pq_location){file->path}, "%s", reason);
 }
 
 /* Given as the password, so that OpenSSL never asks for one at the terminal. */
@@ -198,14 +198,13 @@ static bool check_validity(pq_credentials *credentials, const identity *new, con
     pthread_mutex_unlock(&credentials->lock);
 
     bool has_expired = now >= new->validity.ends;
-    const char *problem = has_expired ? "has expired, at" : "is not valid before";
+    const char *reason = has_expired ? "has expired, at" : "is not valid before";
     pq_str when = pq_time_text(diag->arena,
                                (pq_time){has_expired ? new->validity.ends : new->validity.begins});
     if (has_better)
         return pq_diag_fail(diag, (pq_location){chain->path},
-                            "this certificate %s %s; the valid one stays in use", problem,
-                            when.ptr);
-    pq_diag_warn(diag, (pq_location){chain->path}, "this certificate %s %s", problem, when.ptr);
+                            "this certificate %s %s; the valid one stays in use", reason, when.ptr);
+    pq_diag_warn(diag, (pq_location){chain->path}, "this certificate %s %s", reason, when.ptr);
     return true;
 }
 

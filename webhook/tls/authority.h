@@ -24,8 +24,8 @@ typedef struct {
     void *context;
 } pq_authority_options;
 
-/* NULL, with the reason in `diag`, if an option is wrong. Trouble with the cluster is logged and
- * tried again for ever. */
+/* NULL, with the reason in `diag`, if an option is wrong. A failed call to the cluster is logged
+ * and tried again for ever. */
 pq_authority *pq_authority_start(const pq_authority_options *options, pq_diag *diag);
 
 /* Says whether a mutating configuration is in use. Only then is it an error to have no right to it.
