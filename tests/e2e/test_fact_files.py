@@ -82,6 +82,8 @@ def test_objects_that_no_policy_reads_are_otherwise_passed_over(tmp_path):
         ({"apiVersion": ["a.io/v1", "b.io/v1"]}, "another group"),
         ({"apiVersion": ["a.io/v1", "a.io"]}, "no apiVersion"),
         ({"selector": {"matchLabels": {"a": "b,c"}}}, "cannot be in a label"),
+        ({"indexBy": "data.version"}, "remove name or indexBy"),
+        ({"name": None, "indexBy": "a[0]"}, "no path to index by"),
         (VERSION_FACT | {"name": "server"}, "name: cluster"),
     ],
 )

@@ -2,7 +2,9 @@
 #include "support/unit.h"
 
 #include "doc/build.h"
-#include "engine/fact_table.h"
+#include "doc/json.h"
+#include "doc/path.h"
+#include "engine/fact_index.h"
 
 #define KEYS 200
 
@@ -121,12 +123,68 @@ static void files_hide_the_cluster_s_objects_of_the_same_name(void **state)
     pq_fact_table_release(table);
 }
 
+static const pq_value *with_hosts(pq_arena *arena, const char *name, const char *rules)
+{
+    return PQ_MAP_OF(arena, {"metadata", PQ_MAP_OF(arena, {"name", pq_cstring(arena, name)})},
+                     {"rules", pq_json_read(arena, pq_str_of(rules), NULL)});
+}
+
+/* The index as "HOST=NAMES;" for each host. */
+static pq_str describe_index(pq_arena *arena, const pq_source *source, pq_fact_tree *live,
+                             pq_fact_tree *files)
+{
+    pq_fact_table *base = pq_fact_table_new(live, (pq_served_as){0});
+    pq_fact_table *table = pq_fact_table_overlaid(base, files);
+    const pq_value *index = pq_fact_index(table, source, arena);
+    pq_buf out = {.arena = arena};
+
+    assert_null(pq_get(index, "none"));
+    for (size_t i = 0; i < pq_count(index); i++) {
+        const pq_value *host = pq_entries(index)[i].key, *objects = pq_map_find(index, host);
+        pq_buf_format(&out, "%.*s=", PQ_FMT(host->string));
+        for (size_t j = 0; j < pq_count(objects); j++)
+            pq_buf_add(&out, pq_text(pq_dig(pq_items(objects)[j], "metadata.name")));
+        pq_buf_add_byte(&out, ';');
+    }
+    pq_fact_table_release(table);
+    pq_fact_table_release(base);
+    return pq_buf_text(&out);
+}
+
+static void an_index_follows_its_objects(void **state)
+{
+    pq_arena *arena = *state;
+    const pq_source source = {.index_by = pq_path_parse(arena, PQ_STR("rules.host"))};
+    pq_fact_tree *live = NULL, *files = NULL;
+    pq_fact_objects entries = {0};
+
+    pq_fact_tree_put(
+        &live, &source,
+        with_hosts(arena, "x", "[{\"host\": \"a\"}, {\"host\": \"a\"}, {\"host\": \"ab\"}]"));
+    pq_fact_tree_put(&live, &source,
+                     with_hosts(arena, "y", "[{\"host\": \"a\"}, {\"host\": 1}, {}, null]"));
+    assert_text(describe_index(arena, &source, live, NULL), "ab=x;a=xy;");
+    assert_int_equal(pq_fact_tree_count(live), 2);
+
+    pq_fact_tree_put(&files, &source, with_hosts(arena, "x", "{\"host\": \"c\"}"));
+    assert_text(describe_index(arena, &source, live, files), "a=y;c=x;");
+
+    pq_fact_tree_put(&live, &source, with_hosts(arena, "x", "[{\"host\": \"b\"}]"));
+    pq_fact_tree_remove(&live, &source, with_hosts(arena, "y", "[]"));
+    assert_text(describe_index(arena, &source, live, NULL), "b=x;");
+    pq_fact_tree_list(live, PQ_STR(PQ_INDEX_MARK), arena, &entries);
+    assert_int_equal(entries.count, 1);
+    pq_fact_tree_release(live);
+    pq_fact_tree_release(files);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(edits_leave_earlier_trees_as_they_were),
         ARENA_TEST(a_long_sorted_list_stays_balanced),
         ARENA_TEST(files_hide_the_cluster_s_objects_of_the_same_name),
+        ARENA_TEST(an_index_follows_its_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

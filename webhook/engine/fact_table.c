@@ -94,8 +94,7 @@ const pq_value *pq_fact_table_get(const pq_fact_table *table, pq_str key, pq_are
     return object ? pq_fact_object_read(object, arena) : NULL;
 }
 
-/* The objects of both trees whose keys start with `prefix`, in order. */
-static pq_fact_objects list(const pq_fact_table *table, pq_str prefix, pq_arena *arena)
+pq_fact_objects pq_fact_table_list(const pq_fact_table *table, pq_str prefix, pq_arena *arena)
 {
     pq_fact_objects under = {0}, over = {0}, merged = {0};
     size_t i = 0, j = 0;
@@ -119,7 +118,7 @@ static pq_fact_objects list(const pq_fact_table *table, pq_str prefix, pq_arena 
 pq_values pq_fact_table_in_namespace(const pq_fact_table *table, pq_str namespace, pq_arena *arena)
 {
     pq_str prefix = namespace.len ? pq_str_format(arena, "%.*s/", PQ_FMT(namespace)) : namespace;
-    pq_fact_objects objects = list(table, prefix, arena);
+    pq_fact_objects objects = pq_fact_table_list(table, prefix, arena);
     pq_values values = {0};
 
     for (size_t i = 0; i < objects.count; i++)
@@ -143,7 +142,7 @@ static const pq_entry *view_entries(void *data)
 
     if (map->entries)
         return map->entries;
-    pq_fact_objects objects = list(map->table, PQ_STR(""), map->arena);
+    pq_fact_objects objects = pq_fact_table_list(map->table, PQ_STR(""), map->arena);
     pq_entry *entries = PQ_NEW_ARRAY(map->arena, pq_entry, objects.count);
     for (size_t i = 0; i < objects.count; i++)
         entries[i] = (pq_entry){pq_string(map->arena, pq_fact_object_key(objects.items[i])),

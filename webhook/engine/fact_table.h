@@ -35,7 +35,10 @@ pq_fact_state pq_fact_table_state(const pq_fact_table *table);
 pq_str pq_fact_table_reason(const pq_fact_table *table);
 pq_served_as pq_fact_table_served_as(const pq_fact_table *table);
 
-/* What these three return lives in the arena and borrows from the table. */
+/* What the rest return lives in the arena and borrows from the table. */
+
+/* Like pq_fact_tree_list, with the overlay. */
+pq_fact_objects pq_fact_table_list(const pq_fact_table *table, pq_str prefix, pq_arena *arena);
 
 /* The object with that key (see pq_source_key), or NULL. */
 const pq_value *pq_fact_table_get(const pq_fact_table *table, pq_str key, pq_arena *arena);

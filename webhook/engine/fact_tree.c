@@ -48,8 +48,8 @@ static bool is_kept_parsed(const pq_source *source, pq_str json)
     return json.len > LARGEST_UNPARSED || source->kind.len || source->name.len;
 }
 
-static pq_fact_object *object_new(const pq_source *source, pq_str key, pq_str json,
-                                  const pq_value *kept)
+/* With no JSON, it is an index entry. */
+static pq_fact_object *object_new(pq_str key, pq_str json)
 {
     pq_fact_object *object = pq_alloc(sizeof *object + key.len + json.len);
 
@@ -57,10 +57,6 @@ static pq_fact_object *object_new(const pq_source *source, pq_str key, pq_str js
     object->json_length = (uint32_t)json.len;
     memcpy(object->text, key.ptr, key.len);
     memcpy(object->text + key.len, json.ptr, json.len);
-    if (is_kept_parsed(source, json)) {
-        object->arena = pq_arena_new(0);
-        object->parsed = pq_value_copy(object->arena, kept);
-    }
     return object;
 }
 
@@ -106,7 +102,8 @@ static pq_fact_tree *node_new(pq_fact_object *object, bool side, pq_fact_tree *n
     node->sides[side] = near;
     node->sides[!side] = far;
     node->height = 1 + (height_of(near) > height_of(far) ? height_of(near) : height_of(far));
-    node->count = (uint32_t)(1 + pq_fact_tree_count(near) + pq_fact_tree_count(far));
+    node->count =
+        (uint32_t)((object->json_length > 0) + pq_fact_tree_count(near) + pq_fact_tree_count(far));
     return node;
 }
 
@@ -190,7 +187,8 @@ void pq_fact_tree_list(const pq_fact_tree *tree, pq_str prefix, pq_arena *arena,
         pq_str_has_prefix(pq_fact_object_key(tree->object), prefix) ? 0 : compare(prefix, tree);
     if (order <= 0)
         pq_fact_tree_list(tree->sides[0], prefix, arena, objects);
-    if (order == 0)
+    if (order == 0 &&
+        (tree->object->json_length || pq_str_has_prefix(prefix, PQ_STR(PQ_INDEX_MARK))))
         PQ_PUSH(arena, *objects, tree->object);
     if (order >= 0)
         pq_fact_tree_list(tree->sides[1], prefix, arena, objects);
@@ -202,6 +200,32 @@ static void replace(pq_fact_tree **tree, pq_fact_tree *edited)
     *tree = edited;
 }
 
+pq_str pq_index_key(pq_arena *arena, pq_str text, pq_str object_key)
+{
+    pq_buf key = {.arena = arena};
+
+    pq_buf_add_text(&key, PQ_INDEX_MARK);
+    pq_buf_add(&key, text);
+    pq_buf_add_text(&key, PQ_INDEX_MARK);
+    pq_buf_add(&key, object_key);
+    return pq_buf_text(&key);
+}
+
+/* Adds or removes the index entries of an object that the tree holds. */
+static void index_object(pq_fact_tree **tree, const pq_source *source, const pq_fact_object *object,
+                         bool adds, pq_arena *scratch)
+{
+    if (!source->index_by || !object)
+        return;
+
+    pq_strs texts =
+        pq_source_index_texts(scratch, source, pq_json_read(scratch, json_of(object), NULL));
+    for (size_t i = 0; i < texts.count; i++) {
+        pq_str key = pq_index_key(scratch, texts.items[i], pq_fact_object_key(object));
+        replace(tree, adds ? with(*tree, object_new(key, PQ_STR(""))) : without(*tree, key));
+    }
+}
+
 bool pq_fact_tree_put(pq_fact_tree **tree, const pq_source *source, const pq_value *object)
 {
     pq_arena *scratch = pq_arena_new(0);
@@ -211,8 +235,16 @@ bool pq_fact_tree_put(pq_fact_tree **tree, const pq_source *source, const pq_val
     const pq_fact_object *old = pq_fact_tree_find(*tree, key);
     bool differs = !old || !pq_str_equal(json_of(old), json);
 
-    if (differs)
-        replace(tree, with(*tree, object_new(source, key, json, kept)));
+    if (differs) {
+        pq_fact_object *fresh = object_new(key, json);
+        if (is_kept_parsed(source, json)) {
+            fresh->arena = pq_arena_new(0);
+            fresh->parsed = pq_value_copy(fresh->arena, kept);
+        }
+        index_object(tree, source, old, false, scratch);
+        replace(tree, with(*tree, fresh));
+        index_object(tree, source, fresh, true, scratch);
+    }
     pq_arena_free(scratch);
     return differs;
 }
@@ -221,8 +253,10 @@ bool pq_fact_tree_remove(pq_fact_tree **tree, const pq_source *source, const pq_
 {
     pq_arena *scratch = pq_arena_new(0);
     pq_str key = pq_source_key(scratch, source, object);
-    bool is_held = pq_fact_tree_find(*tree, key);
+    const pq_fact_object *old = pq_fact_tree_find(*tree, key);
+    bool is_held = old != NULL;
 
+    index_object(tree, source, old, false, scratch);
     if (is_held)
         replace(tree, without(*tree, key));
     pq_arena_free(scratch);

@@ -20,10 +20,17 @@ bool pq_fact_tree_remove(pq_fact_tree **tree, const pq_source *source, const pq_
 pq_fact_tree *pq_fact_tree_retain(pq_fact_tree *tree);
 void pq_fact_tree_release(pq_fact_tree *tree);
 
-size_t pq_fact_tree_count(const pq_fact_tree *tree);
+size_t pq_fact_tree_count(const pq_fact_tree *tree); /* of the objects alone */
 const pq_fact_object *pq_fact_tree_find(const pq_fact_tree *tree, pq_str key); /* or NULL */
 
-/* Appends the objects whose keys start with `prefix`, in order. */
+/* For a source with `index_by`, a tree also has an index entry for each text of each object. Such
+ * an entry is only a key: the mark, the text, the mark again and the object's key. The mark is a
+ * byte that UTF-8 never has. */
+#define PQ_INDEX_MARK "\xFF"
+pq_str pq_index_key(pq_arena *arena, pq_str text, pq_str object_key);
+
+/* Appends the objects whose keys start with `prefix`, in order. Index entries are listed only for a
+ * prefix that starts with their mark. */
 void pq_fact_tree_list(const pq_fact_tree *tree, pq_str prefix, pq_arena *arena,
                        pq_fact_objects *objects);
 

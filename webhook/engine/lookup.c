@@ -4,6 +4,7 @@
 #include "api/kinds.h"
 #include "doc/json.h"
 #include "doc/members.h"
+#include "engine/fact_index.h"
 #include "engine/match.h"
 #include "policy/lib/registry.h"
 
@@ -42,15 +43,18 @@ static pq_found look_up_objects(pq_decision *decision, size_t source, pq_str nam
 }
 
 /* The objects of a source as a map. All policies of a decision share it, and what it has parsed. */
-static const pq_value *objects_of(pq_decision *decision, size_t source)
+static const pq_value *objects_of(pq_decision *decision, size_t index)
 {
+    const pq_policy_set *set = decision->snapshot->policies;
+    const pq_source *source = &set->sources.items[index];
+    const pq_fact_table *table = decision->snapshot->tables[index];
+
     if (!decision->facts)
-        decision->facts = PQ_NEW_ARRAY(decision->arena, const pq_value *,
-                                       decision->snapshot->policies->sources.count);
-    if (!decision->facts[source])
-        decision->facts[source] =
-            pq_fact_table_objects(decision->snapshot->tables[source], decision->arena);
-    return decision->facts[source];
+        decision->facts = PQ_NEW_ARRAY(decision->arena, const pq_value *, set->sources.count);
+    if (!decision->facts[index])
+        decision->facts[index] = source->index_by ? pq_fact_index(table, source, decision->arena)
+                                                  : pq_fact_table_objects(table, decision->arena);
+    return decision->facts[index];
 }
 
 const pq_value *pq_lookup_fact(pq_decision *decision, const pq_fact *fact)

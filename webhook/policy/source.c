@@ -28,6 +28,7 @@ pq_source pq_source_copy(pq_arena *arena, const pq_source *source)
                 (pq_requirement){pq_str_copy(arena, each->key), each->test,
                                  copy_texts(arena, &each->values)});
     }
+    copy.index_by = source->index_by ? pq_value_copy(arena, source->index_by) : NULL;
     copy.keep = (pq_values){0};
     for (size_t i = 0; i < source->keep.count; i++)
         PQ_PUSH(arena, copy.keep, pq_value_copy(arena, source->keep.items[i]));
@@ -42,6 +43,27 @@ pq_str pq_source_key(pq_arena *arena, const pq_source *source, const pq_value *o
     if (namespace.len == 0 || source->namespace.len)
         return name;
     return pq_str_format(arena, "%.*s/%.*s", PQ_FMT(namespace), PQ_FMT(name));
+}
+
+static void add_texts(pq_arena *arena, const pq_value *node, const pq_value *path, size_t depth,
+                      pq_strs *texts)
+{
+    if (pq_is(node, PQ_LIST)) {
+        for (size_t i = 0; i < pq_count(node); i++)
+            add_texts(arena, pq_items(node)[i], path, depth, texts);
+    } else if (node && depth < pq_count(path)) {
+        add_texts(arena, pq_map_find(node, pq_items(path)[depth]), path, depth + 1, texts);
+    } else if (pq_is(node, PQ_STRING)) {
+        PQ_PUSH(arena, *texts, node->string);
+    }
+}
+
+pq_strs pq_source_index_texts(pq_arena *arena, const pq_source *source, const pq_value *object)
+{
+    pq_strs texts = {0};
+
+    add_texts(arena, object, source->index_by, 0, &texts);
+    return texts;
 }
 
 static void write_requirement(pq_buf *out, const pq_requirement *requirement)

@@ -24,7 +24,8 @@ typedef struct {
     pq_selector selector;
     /* Optional: turns each object into the form in which it is held, before `keep` applies. */
     const pq_value *(*convert)(pq_arena *scratch, const pq_value *object);
-    pq_values keep; /* parsed paths for pq_value_keep; none: the whole object */
+    pq_values keep;           /* parsed paths for pq_value_keep; none: the whole object */
+    const pq_value *index_by; /* a parsed path, or NULL; see engine/fact_index.h */
     /* For logs and metrics, such as "statefulsets.apps logging/agent". */
     pq_str label;
     /* Equal for two sources, of any sets, exactly when they hold the same data. */
@@ -43,6 +44,9 @@ pq_source pq_source_copy(pq_arena *arena, const pq_source *source);
 
 /* The key of an object among those of the source: NAME or NAMESPACE/NAME. */
 pq_str pq_source_key(pq_arena *arena, const pq_source *source, const pq_value *object);
+
+/* The strings at the `index_by` path of an object. The path passes through lists. */
+pq_strs pq_source_index_texts(pq_arena *arena, const pq_source *source, const pq_value *object);
 
 /* The selector as the API server takes it in a query, such as "app=istiod,tier in (a,b)". */
 pq_str pq_selector_text(pq_arena *arena, const pq_selector *selector);

@@ -4,28 +4,45 @@
 #include "doc/path.h"
 #include "policy/load/loader.h"
 
+/* NULL after a mistake. `verb` says what the path is for. */
+static const pq_value *load_path(pq_reader *reader, const pq_value *text, const char *verb)
+{
+    if (!pq_read_expect(reader, text, PQ_STRING))
+        return NULL;
+
+    const pq_value *path = pq_path_parse(reader->arena, pq_str_copy(reader->arena, text->string));
+    for (size_t step = 0; step < pq_count(path); step++)
+        if (pq_items(path)[step]->type != PQ_STRING)
+            path = NULL;
+    if (!path)
+        pq_read_fail(reader, text,
+                     "%s is no path to %s; write it like spec.containers.image or "
+                     "metadata.annotations['a.b/c'], without list indexes",
+                     pq_str_quote(reader->diag->arena, text->string), verb);
+    return path;
+}
+
 static pq_values load_kept_paths(pq_reader *reader, const pq_value *fact)
 {
     const pq_value *list = pq_read_field(reader, fact, "keep", PQ_LIST);
     pq_values paths = {0};
 
     for (size_t i = 0; i < pq_count(list); i++) {
-        const pq_value *text = pq_items(list)[i];
-        if (!pq_read_expect(reader, text, PQ_STRING))
-            continue;
-        const pq_value *path = pq_path_parse(reader->arena, text->string);
-        for (size_t step = 0; step < pq_count(path); step++)
-            if (pq_items(path)[step]->type != PQ_STRING)
-                path = NULL;
+        const pq_value *path = load_path(reader, pq_items(list)[i], "keep");
         if (path)
             PQ_PUSH(reader->arena, paths, path);
-        else
-            pq_read_fail(reader, text,
-                         "%s is no path to keep; write it like spec.containers.image or "
-                         "metadata.annotations['a.b/c'], without list indexes",
-                         pq_str_quote(reader->diag->arena, text->string));
     }
     return paths;
+}
+
+static void load_index(pq_reader *reader, const pq_value *fact, pq_source *source)
+{
+    const pq_value *node = pq_read_given(fact, "indexBy");
+
+    if (node && source->name.len)
+        pq_read_fail(reader, node, "a fact with a name is one object; remove name or indexBy");
+    else if (node)
+        source->index_by = load_path(reader, node, "index by");
 }
 
 /* A kind that no cluster serves is an absent fact, so a typo here would switch rules off. */
@@ -101,8 +118,9 @@ static void load_fact(pq_draft *draft, pq_entry entry)
     const pq_value *node = entry.value;
     pq_source source = {0};
 
-    pq_read_keys(reader, node,
-                 PQ_NAMES("apiVersion", "resource", "namespace", "name", "selector", "keep"));
+    pq_read_keys(
+        reader, node,
+        PQ_NAMES("apiVersion", "resource", "namespace", "name", "selector", "keep", "indexBy"));
     load_versions(reader, node, &source);
     source.resource = pq_load_name(reader, node, "resource");
     if (!pq_str_equal(source.resource, pq_str_lower(reader->diag->arena, source.resource)))
@@ -112,6 +130,7 @@ static void load_fact(pq_draft *draft, pq_entry entry)
     source.name = pq_read_text(reader, node, "name");
     source.keep = load_kept_paths(reader, node);
     load_selector(reader, node, &source);
+    load_index(reader, node, &source);
     check_version_fact(reader, node, &source);
 
     PQ_PUSH(reader->diag->arena, draft->fact_sources, source);

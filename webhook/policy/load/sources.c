@@ -35,6 +35,8 @@ static pq_str identity_of(pq_arena *arena, const pq_source *source)
         pq_buf_format(&identity, ",%.*s", PQ_FMT(source->fallback_versions.items[i]));
     pq_buf_format(&identity, " %s %s", source->label.ptr, source->convert ? "converted " : "");
     pq_json_write(&identity, pq_list(arena, source->keep.items, source->keep.count));
+    if (source->index_by)
+        pq_json_write(&identity, source->index_by);
     return pq_buf_text(&identity);
 }
 
@@ -44,6 +46,8 @@ size_t pq_add_source(pq_policy_set *set, pq_source source)
 
     if (source.keep.count)
         keep(arena, &source, PQ_NAMES("metadata.name", "metadata.namespace"));
+    if (source.keep.count && source.index_by)
+        PQ_PUSH(arena, source.keep, source.index_by);
     source.label = label_of(arena, &source);
     source.identity = identity_of(arena, &source);
     for (size_t i = 0; i < set->sources.count; i++)
