@@ -25,6 +25,7 @@ spec:
     ingresses:
       apiVersion: networking.k8s.io/v1
       resource: ingresses
+      indexBy: spec.rules.host
       keep:
       - metadata.deletionTimestamp
       - metadata.annotations['kubernetes.io/ingress.class']
@@ -45,17 +46,16 @@ spec:
     expression: variables.rules.groupBy('host')
   - name: claims # what other Ingresses of the same class say about these hosts
     expression: >-
-      facts.ingresses
-        .filter(key, facts.ingresses[key].valuesAt('spec.rules.host').exists(host, text(host) in variables.hosts))
-        .filter(key, key != variables.namespace + '/' + object.textAt('metadata.name'))
-        .map(key, cel.bind(other, facts.ingresses[key],
+      variables.hosts.map(host, facts.ingresses[?host].orValue([]).map(other,
+        cel.bind(key, (other.textAt('metadata.namespace') == '' ? '' : other.metadata.namespace + '/') + other.metadata.name,
           cel.bind(class, text(other.at('spec.ingressClassName').or(other.annotation('kubernetes.io/ingress.class'))),
-            other.at('metadata.deletionTimestamp').hasValue() || !(class in ['', variables.class] || variables.class == '') ? []
-            : other.valuesAt('spec.rules').map(rule, {
-                'ingress': key, 'host': rule.textAt('host'), 'paths': rule.valuesAt('http.paths'),
+            key == variables.namespace + '/' + object.textAt('metadata.name') || other.at('metadata.deletionTimestamp').hasValue()
+              || !(class in ['', variables.class] || variables.class == '') ? []
+            : other.valuesAt('spec.rules').filter(rule, rule.textAt('host') == host).map(rule, {
+                'ingress': key, 'host': host, 'paths': rule.valuesAt('http.paths'),
                 'isForeign': !key.startsWith(variables.namespace + '/'),
-                'isCanary': text(other.annotation('nginx.ingress.kubernetes.io/canary')) == 'true'}))))
-        .flatten()
+                'isCanary': text(other.annotation('nginx.ingress.kubernetes.io/canary')) == 'true'})))))
+        .flatten(2)
   - name: foreignHosts
     expression: variables.claims.filter(claim, claim.isForeign && !claim.host.matchesGlob(params.sharedHosts)).groupBy('host')
   - name: routes # by HOST TYPE PATH; a rule with no path stands for the whole host

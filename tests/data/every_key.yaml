@@ -28,7 +28,7 @@ spec:
   extraResources: more
   registryImages: "['ghcr.io/acme/*']"
   facts:
-    leases: {apiVersion: [coordination.k8s.io/v1], resource: leases, selector: {matchLabels: {a: b}}}
+    leases: {apiVersion: [coordination.k8s.io/v1], resource: leases, selector: {matchLabels: {a: b}}, indexBy: spec.holderIdentity}
     rota: {apiVersion: v1, resource: configmaps, namespace: ops, name: rota, keep: [data]}
   variables: [{name: one, expression: "1"}]
   validations:

@@ -129,7 +129,7 @@ its keys, and a name can use only those before it.
 
 {{- $reads := list -}}
 {{- range $spec.facts -}}
-  {{- include "pratique.checkKeys" (list $.where . (list "apiVersion" "resource" "namespace" "name" "selector" "keep")) -}}
+  {{- include "pratique.checkKeys" (list $.where . (list "apiVersion" "resource" "namespace" "name" "selector" "keep" "indexBy")) -}}
   {{- $group := include "pratique.group" .apiVersion -}}
   {{- /* That group has only the API server's version, which anyone may read. */ -}}
   {{- if ne $group "pratique" }}{{ $reads = append $reads (set (pick . "resource" "namespace" "name") "group" $group) }}{{ end -}}
