@@ -1,11 +1,11 @@
 /* Builds values from JSON text that json_scan.c has checked, one container at a time. cJSON decodes
  * escapes and fractions; plain strings are borrowed, and integers stay exact. The rarer steps are
  * kept out of line, so that reading a plain string stays short. */
+#include "base/parse.h"
 #include "doc/edit.h"
 #include "doc/json_scan.h"
 
 #include <cjson/cJSON.h>
-#include <errno.h>
 #include <stdlib.h>
 
 #define PIECE_SIZE 2048
@@ -101,22 +101,24 @@ static inline pq_value *read_string(cursor *from)
     return value;
 }
 
+static inline bool is_in_number(char byte)
+{
+    return (byte >= '0' && byte <= '9') || byte == '-' || byte == '+' || byte == '.' ||
+           (byte | 0x20) == 'e';
+}
+
 __attribute__((noinline)) static pq_value *read_number(cursor *from)
 {
     pq_arena *arena = from->source->arena;
     pq_str text = from->source->text;
-    char token[64] = "", *end;
-    size_t length = 0;
+    pq_str token = {text.ptr + from->at, 0};
+    int64_t integer;
 
-    while (from->at < text.len && length + 1 < sizeof token && text.ptr[from->at] &&
-           strchr("0123456789+-.eE", text.ptr[from->at]))
-        token[length++] = text.ptr[from->at++];
-
-    errno = 0;
-    int64_t integer = strtoll(token, &end, 10);
-    if (!*end && !errno)
+    for (; from->at < text.len && is_in_number(text.ptr[from->at]); from->at++)
+        token.len++;
+    if (pq_parse_int(token, &integer))
         return pq_int(arena, integer);
-    cJSON *parsed = parse_token(arena, token, length);
+    cJSON *parsed = parse_token(arena, token.ptr, token.len);
     double real = parsed->valuedouble;
     cJSON_Delete(parsed);
     return pq_document_number(arena, real);
@@ -234,7 +236,7 @@ static const pq_value *read_root(pq_json_source *source, size_t *at, pq_json_err
     if (!pq_json_scan(source, at, error))
         return NULL;
     /* Numbers are read up to what follows them, which the scan has checked only in a container. */
-    if (*at < source->text.len && strchr("0123456789+-.eE", source->text.ptr[*at])) {
+    if (*at < source->text.len && is_in_number(source->text.ptr[*at])) {
         *error = (pq_json_error){*at, "unexpected text after the value"};
         return NULL;
     }

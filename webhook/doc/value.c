@@ -193,6 +193,26 @@ static size_t index_entries(pq_entry *entries, size_t count)
     return kept;
 }
 
+/* False for most maps, which then need no comparison of each key with every other. */
+static inline bool keys_may_repeat(const pq_entry *entries, size_t count)
+{
+    uint64_t seen[4] = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        pq_str key = pq_text(entries[i].key);
+        uint8_t hash =
+            key.len
+                ? (uint8_t)(key.len * 31 + (size_t)key.ptr[0] * 7 + (size_t)key.ptr[key.len - 1])
+                : 0;
+        uint64_t bit = UINT64_C(1) << (hash % 64);
+
+        if (seen[hash / 64] & bit)
+            return true;
+        seen[hash / 64] |= bit;
+    }
+    return false;
+}
+
 pq_value *pq_map(pq_arena *arena, const pq_entry *entries, size_t count)
 {
     bool large = count > LARGEST_UNSORTED_MAP;
@@ -202,8 +222,9 @@ pq_value *pq_map(pq_arena *arena, const pq_entry *entries, size_t count)
     if (large) {
         kept = index_entries(memcpy(own, entries, count * sizeof *own), count);
     } else {
+        bool may_repeat = keys_may_repeat(entries, count);
         for (size_t i = 0; i < count; i++)
-            if (!scan_entries(entries + i + 1, count - i - 1, entries[i].key))
+            if (!may_repeat || !scan_entries(entries + i + 1, count - i - 1, entries[i].key))
                 own[kept++] = entries[i];
     }
     return container(arena, PQ_MAP, own, kept);
