@@ -55,10 +55,13 @@ spec:
     expression: podSpec(object).orValue({})
   - name: affinityTerms
     expression: variables.spec.valuesAt('affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms')
-  - name: platforms # those that the Pod's nodeSelector and node affinity allow
+  - name: platforms # those that the Pod's os, nodeSelector and node affinity allow
     expression: >-
       params.platforms.filter(platform,
-        cel.bind(node, {'kubernetes.io/os': platform.split('/')[0], 'kubernetes.io/arch': platform.split('/')[1]},
+        cel.bind(node, cel.bind(parts, platform.split('/'), {
+            'kubernetes.io/os': parts[0], 'beta.kubernetes.io/os': parts[0],
+            'kubernetes.io/arch': parts[1], 'beta.kubernetes.io/arch': parts[1]}),
+          variables.spec.textAt('os.name') in ['', node['kubernetes.io/os']] &&
           node.all(label, variables.spec.mapAt('nodeSelector')[?label].orValue(node[label]) == node[label]) &&
           (size(variables.affinityTerms) == 0 || variables.affinityTerms.exists(term,
             term.valuesAt('matchExpressions').all(test,

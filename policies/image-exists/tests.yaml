@@ -156,6 +156,31 @@ spec:
         containers: [{name: web, image: "r.example.com/web:1"}]
         nodeSelector: {kubernetes.io/arch: amd64}
     expect: allow
+  - name: beta-labels-exclude-the-platform
+    params: *two
+    object:
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: web}
+      spec:
+        containers: [{name: web, image: "r.example.com/web:1"}]
+        affinity:
+          nodeAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+              nodeSelectorTerms:
+              - matchExpressions: [{key: beta.kubernetes.io/arch, operator: In, values: [amd64]}]
+              - matchExpressions: [{key: kubernetes.io/arch, operator: In, values: [amd64]}]
+    expect: allow
+  - name: pod-os-excludes-the-platform
+    params: {images: [r.example.com/*], platforms: [linux/amd64, windows/amd64]}
+    object:
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: web}
+      spec:
+        containers: [{name: web, image: "r.example.com/web:1"}]
+        os: {name: linux}
+    expect: allow
   - name: node-selector-demands-the-platform
     params: *two
     object:

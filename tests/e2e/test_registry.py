@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import hashlib
 import json
 import os
 import re
@@ -145,6 +146,18 @@ def test_wrong_content_is_not_believed(registry, gateway, flags, check, part, bo
     gateway.respond = respond
     (finding,) = check(flags(platforms=["linux/arm64"]), "shop/web:1")
     assert finding.startswith("unanswered") and reason in finding
+
+
+def digest_of(body):
+    return f"sha256:{hashlib.sha256(body).hexdigest()}"
+
+
+def test_a_manifest_counts_against_the_limit_each_time_that_it_is_listed(gateway, flags, check):
+    child = b'{"schemaVersion": 2}'.ljust(1 << 20)
+    index = json.dumps({"schemaVersion": 2, "manifests": 50 * [{"digest": digest_of(child)}]}).encode()
+    gateway.respond = lambda call: Answer(200, child if digest_of(child) in call.path else index)
+    (finding,) = check(flags(platforms=["linux/arm64"]), f"shop/web@{digest_of(index)}")
+    assert finding.startswith("unanswered") and "limit of 4 MiB" in finding
 
 
 def test_a_web_page_is_no_image(gateway, flags, check):
@@ -364,6 +377,27 @@ def test_a_bundle_on_the_second_page_of_the_referrers_api(registry, gateway, fla
     gateway.respond = respond
     assert check(flags("image-signature", **signers(registry, gateway, "team")), "paged:1") == [""]
     assert not any(ABSENT in call.path for call in gateway.calls)
+
+
+def test_a_signature_is_found_among_a_year_of_nightly_attestations(registry, gateway, flags, check):
+    digest = registry.push("scanned:1")
+    registry.cosign("sign", f"scanned@{digest}", "team", bundle=True)
+    index = json.loads(registry.tool("crane", "manifest", f"{registry.host}/{beside('scanned', digest, True)}"))
+    (signature,) = index["manifests"]
+    scans = {}
+    for night in range(365):
+        annotations = {"dev.sigstore.bundle.predicateType": "https://example.com/scan", "night": f"{night:03}"}
+        scan = json.dumps({"schemaVersion": 2, "annotations": annotations}).encode()
+        scans[digest_of(scan)] = scan
+        index["manifests"].insert(night % 2 * (night + 1), signature | {"digest": digest_of(scan), "size": len(scan)})
+    bodies = scans | {digest.replace(":", "-"): json.dumps(index).encode()}
+
+    def respond(call):
+        body = bodies.get(call.path.rpartition("/")[2])
+        return Answer(200, body) if body else registry.answer(call)
+
+    gateway.respond = respond
+    assert check(flags("image-signature", **signers(registry, gateway, "team")), "scanned:1") == [""]
 
 
 @pytest.mark.parametrize(

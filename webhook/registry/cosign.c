@@ -7,6 +7,7 @@
 #include "registry/cosign.h"
 
 #include "base/public_key.h"
+#include "base/table.h"
 #include "doc/json.h"
 
 #define SIGNATURE_LIMIT 100 /* for one image, as in cosign */
@@ -141,12 +142,35 @@ static bool may_be_signature(const pq_value *descriptor)
            (!predicate.len || pq_str_is(predicate, SIGNING_PREDICATE));
 }
 
+/* The referrers that are worth a request, with one of each size first. The referrers tag does not
+ * tell a signature from an attestation, but the manifests of a nightly scan all have the same size,
+ * so this way they do not use up a lookup's requests before the signature's turn. */
+static pq_values candidates_among(pq_arena *arena, pq_values referrers)
+{
+    pq_table sizes = {.arena = arena};
+    pq_values candidates = {0}, repeats = {0};
+
+    for (size_t i = referrers.count; i > 0; i--) {
+        const pq_value *referrer = referrers.items[i - 1], *given = pq_get(referrer, "size");
+        int64_t size = pq_is(given, PQ_INT) ? given->integer : 0;
+        if (!may_be_signature(referrer))
+            continue;
+        if (pq_table_add(&sizes, PQ_KEY_OF(size)))
+            PQ_PUSH(arena, candidates, referrer);
+        else
+            PQ_PUSH(arena, repeats, referrer);
+    }
+    for (size_t i = 0; i < repeats.count; i++)
+        PQ_PUSH(arena, candidates, repeats.items[i]);
+    return candidates;
+}
+
 static bool is_signed_by_bundle(search *s, pq_values referrers)
 {
-    for (size_t i = referrers.count; i > 0; i--) {
-        if (!may_be_signature(referrers.items[i - 1]))
-            continue;
-        const pq_value *manifest = pq_repository_child(s->repository, referrers.items[i - 1]);
+    pq_values candidates = candidates_among(s->arena, referrers);
+
+    for (size_t i = 0; i < candidates.count; i++) {
+        const pq_value *manifest = pq_repository_child(s->repository, candidates.items[i]);
         pq_values layers = pq_items_at(s->arena, manifest, "layers");
         if (layers.count == 1 && may_be_signature(manifest) &&
             bundle_signs_image(s, layers.items[0]))

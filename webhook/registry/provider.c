@@ -38,7 +38,6 @@ typedef struct job {
     int64_t started_ms; /* 0 while it is queued */
     pq_fetch *fetch;
     PQ_VECTOR(exchange) exchanges; /* the last is under way while there is a fetch */
-    size_t received;               /* bytes of their bodies */
 } job;
 
 struct provider {
@@ -56,17 +55,26 @@ typedef struct {
     pq_arena *arena;
     exchange wanted; /* the first request that has no reply yet; its path is empty if none */
     pq_registry_answer result;
+    size_t bytes_read;
 } attempt;
 
+/* A body counts each time that it is read. Otherwise an index that lists one large manifest
+ * thousands of times would keep this thread hashing for minutes. */
 static pq_registry_reply replay(void *context, bool is_head, pq_str path)
 {
     attempt *run = context;
 
     for (size_t i = 0; i < run->job->exchanges.count; i++) {
         const exchange *past = &run->job->exchanges.items[i];
-        if (past->is_head == is_head && pq_str_equal(past->path, path))
+        if (past->is_head != is_head || !pq_str_equal(past->path, path))
+            continue;
+        run->bytes_read += past->reply.body.len;
+        if (run->bytes_read <= PQ_REGISTRY_REPLY_LIMIT)
             return past->reply;
     }
+    if (run->bytes_read > PQ_REGISTRY_REPLY_LIMIT)
+        return (pq_registry_reply){.error =
+                                       PQ_STR("the answers are larger than the limit of 4 MiB")};
     if (!run->wanted.path.len)
         run->wanted = (exchange){is_head, path};
     return (pq_registry_reply){.error = PQ_STR("not fetched yet")};
@@ -93,11 +101,8 @@ static void on_fetched(void *context, const pq_fetch_result *result)
     pq_arena *arena = self->arena;
 
     self->fetch = NULL;
-    self->received += reply->body.len;
     pq_failing_hosts_record(&self->owner->failing, self->image.host, result, pq_clock_ms());
-    if (self->received > PQ_REGISTRY_REPLY_LIMIT)
-        finish(self, pq_registry_failure(PQ_STR("the answers are larger than the limit of 4 MiB")));
-    else if (result->health != PQ_HOST_HEALTHY)
+    if (result->health != PQ_HOST_HEALTHY)
         finish(self, pq_registry_failure(reply->error));
     else
         self->exchanges.items[self->exchanges.count - 1].reply = (pq_registry_reply){
