@@ -46,6 +46,18 @@ typedef struct {
 const cel_program *cel_compile(pq_arena *arena, pq_str source, const cel_scope *scope,
                                cel_compile_error *error);
 
+/* A call of a function, or of a method of a plain name, as the source has it. */
+typedef struct {
+    pq_str name; /* "size", or "resource.Get" */
+    size_t offset, count;
+    const pq_value **literals; /* for each argument: its value if it is a literal, else NULL */
+} cel_call;
+
+typedef PQ_VECTOR(cel_call) cel_calls;
+
+/* Finds them without compiling. A source that does not parse has none. */
+cel_calls cel_find_calls(pq_arena *arena, pq_str source);
+
 /* Whether the program names that slot's variable anywhere. */
 bool cel_reads_slot(const cel_program *program, size_t slot);
 
@@ -65,6 +77,7 @@ struct cel_run {
     void **memo;
     /* Counts down: about one per node, iteration and 16 bytes handled. Negative means spent. */
     int64_t budget;
+    int64_t now;      /* Unix time, for a library that tells the time */
     int64_t regex_ns; /* time spent in patterns so far, which the evaluator caps */
     /* What the API server would charge for the program that is being evaluated, and for those that
      * are finished. Only `kubernetes_only` programs are priced. */

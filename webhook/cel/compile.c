@@ -30,8 +30,10 @@ cel_node *cel_node_new(pq_arena *arena, cel_op op, size_t offset, cel_node *cons
     return node;
 }
 
-static bool check_source(cel_compiler *compiler, pq_str source)
+bool cel_check_source(cel_compiler *compiler)
 {
+    pq_str source = compiler->source;
+
     if (!pq_str_is_utf8(source))
         return cel_compile_fail(compiler, 0, "the expression is not valid UTF-8");
     if (pq_str_characters(source) > CEL_SIZE_LIMIT)
@@ -45,7 +47,7 @@ static void compile(void *context)
     cel_compiler *compiler = context;
     cel_program *program = compiler->program = PQ_NEW(compiler->arena, cel_program);
 
-    if (!check_source(compiler, compiler->source))
+    if (!cel_check_source(compiler))
         return;
     compiler->source = pq_str_copy(compiler->arena, compiler->source);
     cel_node *root = cel_parse(compiler);

@@ -112,7 +112,8 @@ static inline bool cel_selects(const cel_node *node)
     return node->op == CEL_OP_SELECT || node->op == CEL_OP_INDEX;
 }
 
-/* The stages, in order. Those between the first and the last change the tree in place. */
+/* The stages, in order. Those between parsing and sharing change the tree in place. */
+bool cel_check_source(cel_compiler *compiler);
 cel_node *cel_parse(cel_compiler *compiler);
 bool cel_resolve(cel_compiler *compiler, cel_node *node);
 bool cel_check(cel_compiler *compiler, cel_node *root);

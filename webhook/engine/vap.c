@@ -1,4 +1,6 @@
 /* Runs a ValidatingAdmissionPolicy as the API server does: once for each binding and parameter. */
+#include "doc/build.h"
+#include "doc/json.h"
 #include "engine/run.h"
 
 #include <ctype.h>
@@ -6,12 +8,13 @@
 #define LONGEST_MESSAGE ((size_t)5 * 1024)
 #define LONGEST_ANNOTATION ((size_t)10 * 1024)
 #define LONGEST_ANNOTATION_KEY 63
+#define MOST_AUDITED_FAILURES 100
 
 /* The API server's cost limits for one binding and parameter. */
-#define CONDITION_UNITS 2500000
-#define BINDING_UNITS 10000000
+#define CONDITIONS_COST_LIMIT 2500000
+#define VALIDATIONS_COST_LIMIT 10000000
 
-/* The API server runs no policy on these, so that none can lock its owner out. */
+/* The API server runs no policy on these, so that no policy can prevent its own removal. */
 static bool is_exempt(const pq_request *request)
 {
     pq_str group = request->resource_group;
@@ -35,23 +38,25 @@ static pq_str message_of(pq_run *run)
     return pq_str_format(run->cel.arena, "failed expression: %s", rule->expression.source.ptr);
 }
 
-static void validate(pq_run *run, pq_action action)
+const pq_value *pq_run_validation(pq_run *run, pq_action action)
 {
     pq_arena *arena = run->cel.arena;
-    const pq_value *result = pq_run_eval(run, run->rule->expression);
+    pq_expression expression = run->rule->expression;
+    const pq_value *result = pq_run_eval(run, expression);
 
-    if (result->type == PQ_ERROR)
-        pq_run_report_error(
-            run, action,
-            pq_str_format(arena, "expression %s", pq_str_quote(arena, run->rule->expression.source))
-                .ptr,
-            result);
-    else if (!pq_is_true(result))
-        pq_run_report(run, action, message_of(run))->would_deny = action < PQ_DENY;
+    if (result->type == PQ_BOOL)
+        return result;
+    /* To the API server, any other value is a failed validation and no error. */
+    if (result->type != PQ_ERROR)
+        return &pq_false_value;
+    pq_run_report_error(
+        run, action,
+        pq_str_format(arena, "expression %s", pq_str_quote(arena, expression.source)).ptr, result);
+    return result;
 }
 
-/* The API server puts the webhook's name and a slash before the key, which leaves it one short
- * part. */
+/* The API server prefixes the key with the webhook's name and a slash. What follows the slash must
+ * be a valid name of at most 63 characters. */
 static pq_str annotation_key(pq_arena *arena, pq_str policy, pq_str name)
 {
     pq_str key = pq_str_format(arena, "%s.%s", policy.ptr, name.ptr);
@@ -82,11 +87,18 @@ static void add_annotation(pq_decision *decision, pq_str key, pq_str value)
     PQ_PUSH(decision->arena, decision->verdict.annotations, (pq_audit_annotation){key, value});
 }
 
+void pq_run_annotate(pq_run *run, pq_str name, pq_str text)
+{
+    text = pq_str_shorten(pq_str_trim(text), LONGEST_ANNOTATION);
+    if (text.len)
+        add_annotation(run->decision, annotation_key(run->cel.arena, run->policy->name, name),
+                       text);
+}
+
 static void annotate(pq_run *run, const pq_named_expression *annotation)
 {
     pq_arena *arena = run->cel.arena;
     const pq_value *value = pq_run_eval(run, annotation->expression);
-    pq_str text = pq_str_shorten(pq_str_trim(pq_text(value)), LONGEST_ANNOTATION);
 
     if (value->type != PQ_STRING && value->type != PQ_NULL && value->type != PQ_ERROR)
         value = pq_error(arena, PQ_ERROR_PLAIN, PQ_STR("it must give a string or null"));
@@ -95,49 +107,56 @@ static void annotate(pq_run *run, const pq_named_expression *annotation)
         pq_run_report_error(run, PQ_DENY,
                             pq_str_format(arena, "audit annotation %s", annotation->name.ptr).ptr,
                             value);
-    else if (text.len)
-        add_annotation(run->decision, annotation_key(arena, run->policy->name, annotation->name),
-                       text);
+    else
+        pq_run_annotate(run, annotation->name, pq_text(value));
 }
 
 static void note_audited_failure(pq_decision *decision, const pq_binding *binding,
                                  const pq_finding *finding)
 {
-    pq_buf *out = &decision->audited_failures;
+    pq_arena *arena = decision->arena;
 
-    out->arena = decision->arena;
-    if (out->len > LONGEST_ANNOTATION)
+    if (decision->audited_failures.count == MOST_AUDITED_FAILURES)
         return;
-    pq_buf_add_text(out, out->len ? ",{\"message\":" : "[{\"message\":");
-    pq_buf_add_json(out, finding->message);
-    pq_buf_format(out,
-                  ",\"policy\":\"%s\",\"binding\":\"%s\",\"expressionIndex\":%td,"
-                  "\"validationActions\":[%s\"Audit\"]}",
-                  finding->policy_name.ptr, binding->name.ptr,
-                  finding->rule ? finding->rule - finding->policy->rules.items : 0,
-                  binding->denies  ? "\"Deny\","
-                  : binding->warns ? "\"Warn\","
-                                   : "");
+    const char *other_action = binding->denies ? "Deny" : binding->warns ? "Warn" : NULL;
+    int64_t index = finding->rule ? finding->rule - finding->policy->rules.items : 0;
+    const pq_value *failure = PQ_MAP_OF(
+        arena, {"message", pq_string(arena, pq_str_shorten(finding->message, LONGEST_MESSAGE))},
+        {"policy", pq_string(arena, finding->policy_name)},
+        {"binding", pq_string(arena, binding->name)}, {"expressionIndex", pq_int(arena, index)},
+        {"validationActions",
+         PQ_LIST_OF(arena, pq_cstring(arena, other_action), pq_cstring(arena, "Audit"))});
+    PQ_PUSH(arena, decision->audited_failures, failure);
 }
 
 void pq_annotate_audited_failures(pq_decision *decision)
 {
-    if (decision->audited_failures.len == 0)
-        return;
-    pq_buf_add_byte(&decision->audited_failures, ']');
-    add_annotation(decision, PQ_STR("validation_failure"),
-                   pq_buf_text(&decision->audited_failures));
+    pq_arena *arena = decision->arena;
+    const pq_values *failures = &decision->audited_failures;
+    size_t count = 0;
+
+    /* Kyverno's Audit and Gatekeeper's dryrun go the same way as a binding's Audit. */
+    for (size_t i = 0; i < decision->verdict.findings.count; i++) {
+        const pq_finding *finding = &decision->verdict.findings.items[i];
+        if (finding->rule && finding->rule->action == PQ_AUDIT)
+            note_audited_failure(decision, &(pq_binding){PQ_STR("")}, finding);
+    }
+    for (size_t size = 0; count < failures->count && size <= LONGEST_ANNOTATION; count++)
+        size += pq_json_text(arena, failures->items[count]).len;
+    if (count)
+        add_annotation(decision, PQ_STR("validation_failure"),
+                       pq_json_text(arena, pq_list(arena, failures->items, count)));
 }
 
-static bool may_go_on(const pq_run *run)
+static bool has_budget(const pq_run *run)
 {
-    return !pq_run_is_spent(run) && run->cel.earlier_cost <= BINDING_UNITS;
+    return !pq_run_is_spent(run) && run->cel.earlier_cost <= VALIDATIONS_COST_LIMIT;
 }
 
-/* Ends a group of expressions that share a limit. Past it the API server forgets what it has found
- * since `first`, and has only this error. */
-static bool was_affordable(pq_run *run, pq_action action, size_t first, const char *group,
-                           unsigned limit)
+/* Ends a group of expressions that share a cost limit. Past the limit, the API server drops the
+ * group's findings, which start at `first`, and reports only that error. */
+static bool is_within_cost_limit(pq_run *run, pq_action action, size_t first, const char *group,
+                                 unsigned limit)
 {
     uint64_t cost = run->cel.earlier_cost;
 
@@ -163,20 +182,24 @@ static bool conditions_hold(pq_run *run, pq_action action)
     run->cel.slots[PQ_SLOT_NAMESPACE] = &pq_null_value;
     bool hold = pq_run_conditions_hold(run, action);
     run->cel.slots[PQ_SLOT_NAMESPACE] = NULL;
-    return was_affordable(run, action, first, "the match conditions", CONDITION_UNITS) && hold;
+    return is_within_cost_limit(run, action, first, "the match conditions",
+                                CONDITIONS_COST_LIMIT) &&
+           hold;
 }
 
-static bool validate_all(pq_run *run, pq_action action)
+bool pq_run_validations(pq_run *run, pq_action action)
 {
     const pq_policy *policy = run->policy;
     size_t first = run->findings.count;
 
-    for (size_t i = 0; i < policy->rules.count && may_go_on(run); i++) {
+    for (size_t i = 0; i < policy->rules.count && has_budget(run); i++) {
         run->rule = &policy->rules.items[i];
-        validate(run, action);
+        const pq_value *result = pq_run_validation(run, action);
+        if (result->type == PQ_BOOL && !result->boolean)
+            pq_run_report(run, action, message_of(run))->would_deny = action < PQ_DENY;
     }
     pq_run_end(run, action);
-    return was_affordable(run, action, first, "the validations", BINDING_UNITS);
+    return is_within_cost_limit(run, action, first, "the validations", VALIDATIONS_COST_LIMIT);
 }
 
 static void annotate_all(pq_run *run, const pq_value *params)
@@ -203,7 +226,7 @@ static void run_with_params(pq_run *run, const pq_binding *binding, const pq_val
 
     pq_run_begin(run);
     run->cel.slots[PQ_SLOT_PARAMS] = params;
-    bool annotates = conditions_hold(run, action) && validate_all(run, action);
+    bool annotates = conditions_hold(run, action) && pq_run_validations(run, action);
 
     for (size_t i = first; binding->audits && i < run->findings.count; i++) {
         const pq_finding *finding = &run->findings.items[i];

@@ -4,7 +4,7 @@
 #include "doc/build.h"
 
 /* The API server's cost of a check, which leaves room for two in an expression. */
-#define CHECK_UNITS 350000
+#define CHECK_COST 350000
 
 typedef enum {
     GROUP,
@@ -18,7 +18,7 @@ typedef enum {
     ATTRIBUTE_COUNT,
 } attribute;
 
-/* Every stage of a question, from `authorizer` itself to a complete check. */
+/* An access check while it is being built, from `authorizer` itself to the call of check(). */
 typedef struct {
     pq_access_reviewer *review;
     const pq_value *user;
@@ -137,7 +137,8 @@ static const pq_value *review_body(pq_arena *arena, const access_check *check, p
                      {"kind", pq_cstring(arena, "SubjectAccessReview")}, {"spec", spec});
 }
 
-/* A review ends this with the selectors that it could not parse. To a policy those are no error. */
+/* The API server appends the selectors that it could not parse to this error. A policy does not
+ * see those as an error, so they are cut off. */
 static pq_str evaluation_error(const pq_value *review)
 {
     pq_str text = pq_text(pq_dig(review, "status.evaluationError"));
@@ -155,7 +156,7 @@ static const pq_value *check_access(cel_run *run, const pq_value *const args[])
     /* Each is a call to the API server, so a loop of them must run out of budget soon. */
     if (!cel_charge(run, CEL_STEP_LIMIT / 32))
         return cel_over_budget(run);
-    run->cost += CHECK_UNITS - 1; /* the call itself was one */
+    run->cost += CHECK_COST - 1; /* the call itself was one */
     const pq_value *reply = check->review(run, review_body(run->arena, check, args[1]->string));
     if (reply->type == PQ_ERROR)
         return reply;

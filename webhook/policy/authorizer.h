@@ -1,4 +1,4 @@
-/* CEL's `authorizer`: it builds a SubjectAccessReview, which someone else sends. */
+/* CEL's `authorizer`: it builds a SubjectAccessReview, which the engine looks up. */
 #pragma once
 
 #include "cel/function.h"

@@ -2,6 +2,7 @@
 #include "doc/path.h"
 #include "policy/authorizer.h"
 #include "policy/functions.h"
+#include "policy/lib/kyverno.h"
 #include "policy/load/loader.h"
 
 #include <ctype.h>
@@ -48,13 +49,14 @@ static size_t offset_in_file(pq_str text, const pq_value *node, size_t offset)
     return at;
 }
 
-static void report(pq_policy_document *document, const pq_value *node, cel_compile_error error)
+void pq_report_in_expression(pq_policy_document *document, const pq_value *node, size_t offset,
+                             pq_str message)
 {
     pq_diag *diag = document->reader.diag;
-    size_t at = offset_in_file(document->text, node, error.offset);
+    size_t at = offset_in_file(document->text, node, offset);
 
     pq_diag_fail(diag, pq_location_in(document->reader.file, document->text, at), "%.*s",
-                 PQ_FMT(error.message));
+                 PQ_FMT(message));
     pq_diag_point(diag, document->text, at);
 }
 
@@ -62,7 +64,16 @@ const cel_overload *const *pq_libraries_for(pq_dialect dialect)
 {
     static const cel_overload *const kubernetes[] = {pq_authorizer_library, NULL};
 
-    return dialect == PQ_DIALECT_PRATIQUE ? pq_policy_libraries : kubernetes;
+    switch (dialect) {
+    case PQ_DIALECT_PRATIQUE:
+        return pq_policy_libraries;
+    case PQ_DIALECT_KYVERNO:
+        return pq_kyverno_libraries;
+    case PQ_DIALECT_KYVERNO_NAMESPACED:
+        return pq_kyverno_namespaced_libraries;
+    default:
+        return kubernetes;
+    }
 }
 
 pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const char *key,
@@ -81,7 +92,7 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
     cel_compile_error error;
     const cel_program *program = cel_compile(reader->arena, node->string, &scope, &error);
     if (!program) {
-        report(draft->document, node, error);
+        pq_report_in_expression(draft->document, node, error.offset, error.message);
         return (pq_expression){0};
     }
     if (result != PQ_ERROR && !cel_may_yield(program, result))

@@ -49,6 +49,19 @@ static void load_audit_annotation(pq_draft *draft, const pq_value *node)
     PQ_PUSH(reader->arena, draft->policy.audit_annotations, annotation);
 }
 
+void pq_load_validations(pq_draft *draft, const pq_value *spec)
+{
+    pq_reader *reader = &draft->document->reader;
+    const pq_value *validations = pq_read_field(reader, spec, "validations", PQ_LIST);
+    for (size_t i = 0; i < pq_count(validations); i++)
+        load_validation(draft, pq_items(validations)[i]);
+    const pq_value *annotations = pq_read_field(reader, spec, "auditAnnotations", PQ_LIST);
+    for (size_t i = 0; i < pq_count(annotations); i++)
+        load_audit_annotation(draft, pq_items(annotations)[i]);
+    if (spec && pq_count(validations) + pq_count(annotations) == 0)
+        pq_read_fail(reader, spec, "the policy has no validations or auditAnnotations; add one");
+}
+
 void pq_load_kubernetes_policy(pq_draft *draft)
 {
     pq_reader *reader = &draft->document->reader;
@@ -62,15 +75,7 @@ void pq_load_kubernetes_policy(pq_draft *draft)
     load_param_kind(draft, pq_read_given(spec, "paramKind"));
     pq_load_conditions(draft, spec); /* first, because they may not read variables */
     pq_load_variables(draft, spec);
-
-    const pq_value *validations = pq_read_field(reader, spec, "validations", PQ_LIST);
-    for (size_t i = 0; i < pq_count(validations); i++)
-        load_validation(draft, pq_items(validations)[i]);
-    const pq_value *annotations = pq_read_field(reader, spec, "auditAnnotations", PQ_LIST);
-    for (size_t i = 0; i < pq_count(annotations); i++)
-        load_audit_annotation(draft, pq_items(annotations)[i]);
-    if (spec && pq_count(validations) + pq_count(annotations) == 0)
-        pq_read_fail(reader, spec, "the policy has no validations or auditAnnotations; add one");
+    pq_load_validations(draft, spec);
 }
 
 static void load_actions(pq_reader *reader, const pq_value *spec, pq_binding *binding)
@@ -140,8 +145,9 @@ void pq_load_binding(pq_policy_document *document, const pq_drafts *drafts)
         warn_of_no_policy(reader, pq_get(spec, "policyName"), drafts);
     } else if (!draft->policy.format->has_bindings) {
         pq_read_fail(reader, pq_get(spec, "policyName"),
-                     "%s is a pratique Policy, which needs no binding; tune it with Settings",
-                     name.ptr);
+                     "%s is a %s%s, which needs no binding; tune it with Settings", name.ptr,
+                     draft->policy.format == &pq_own_format ? "pratique " : "",
+                     draft->policy.format->kind);
     } else {
         binding.has_param_ref &= draft->param_kind.kind.len > 0;
         PQ_PUSH(reader->arena, draft->policy.bindings, binding);
