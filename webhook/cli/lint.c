@@ -16,7 +16,8 @@ int pq_command_lint(const pq_options *options)
               stderr);
     }
     pq_suite suite = pq_suite_load(&wanted);
-    if (suite.own_policies || suite.settings || suite.tests || suite.diag.errors)
+    if (suite.own_policies || suite.settings || suite.tests || suite.imports.documents.count ||
+        suite.diag.errors)
         status = pq_suite_lint(&suite) ? PQ_EXIT_CLEAN : PQ_EXIT_FINDINGS;
     else
         fputs("pratique lint: no policies, settings or tests found\n", stderr);

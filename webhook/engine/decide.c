@@ -21,7 +21,11 @@ static void add_findings(pq_decision *decision, const pq_run *run)
 
 void pq_run_policy(pq_run *run)
 {
-    if (run->policy->format->has_bindings)
+    if (run->policy->kyverno)
+        pq_run_kyverno(run);
+    else if (run->policy->constraint)
+        pq_run_constraint(run);
+    else if (run->policy->format->has_bindings)
         pq_run_bindings(run);
     else
         pq_run_rules(run);

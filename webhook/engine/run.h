@@ -18,7 +18,7 @@ typedef struct {
     const pq_value **facts;                    /* by source; made when first needed */
     pq_exceptions *team_exceptions; /* of the request's namespace; read when first needed */
     void *memo;                     /* what the policies' functions share: see cel_run */
-    pq_buf audited_failures;
+    pq_values audited_failures;     /* for the audit annotation validation_failure */
 } pq_decision;
 
 typedef struct {
@@ -67,6 +67,16 @@ void pq_run_policy(pq_run *run);
 void pq_run_rules(pq_run *run);
 void pq_run_bindings(pq_run *run);
 void pq_annotate_audited_failures(pq_decision *decision);
+
+/* vap.c: the steps that other engines' policies share with a ValidatingAdmissionPolicy. */
+const pq_value *pq_run_validation(pq_run *run, pq_action action); /* a bool, or a reported error */
+bool pq_run_validations(pq_run *run, pq_action action);           /* false past the cost limit */
+void pq_run_annotate(pq_run *run, pq_str name, pq_str text);
+
+/* kyverno.c, kyverno_resource.c, gatekeeper.c */
+void pq_run_kyverno(pq_run *run);
+const pq_value *pq_kyverno_resource(const pq_run *run); /* the variable `resource` */
+void pq_run_constraint(pq_run *run);
 
 /* field.c: sets the finding's container and image from where `field` lies in the object. */
 void pq_locate_image(pq_finding *finding, const pq_value *field);

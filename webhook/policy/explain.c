@@ -230,6 +230,8 @@ void pq_explain_policy(pq_arena *arena, const pq_policy_set *set, const pq_polic
     if (policy->skips_admission)
         puts("  check and audit only, never admission");
     print_match(arena, ENTRY, &policy->match);
+    for (size_t i = 0; i < policy->match_notes.count; i++)
+        print_prose(arena, ENTRY, "", policy->match_notes.items[i]);
     print_conditions(arena, &policy->conditions);
     print_rules(arena, policy);
     print_params(arena, set, policy);

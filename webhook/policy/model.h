@@ -14,8 +14,10 @@ typedef enum { PQ_DISABLED, PQ_AUDIT, PQ_WARN, PQ_DENY } pq_action;
 const char *pq_action_name(pq_action action); /* "deny" */
 
 typedef enum {
-    PQ_DIALECT_PRATIQUE,   /* Kubernetes' CEL with our functions and every extension */
-    PQ_DIALECT_KUBERNETES, /* exactly what the API server compiles */
+    PQ_DIALECT_PRATIQUE,           /* Kubernetes' CEL with our functions and every extension */
+    PQ_DIALECT_KUBERNETES,         /* the API server's functions */
+    PQ_DIALECT_KYVERNO,            /* those and Kyverno's */
+    PQ_DIALECT_KYVERNO_NAMESPACED, /* the same, but `resource` takes no namespace */
 } pq_dialect;
 
 /* What follows from the kind of document that a policy was written as. Code asks for one of these
@@ -96,6 +98,9 @@ typedef struct {
     pq_selector param_selector;
 } pq_binding;
 
+typedef struct pq_kyverno_policy pq_kyverno_policy;
+typedef struct pq_constraint pq_constraint;
+
 typedef struct {
     pq_str name, description, incident;
     pq_location location;
@@ -117,6 +122,11 @@ typedef struct {
     /* Of a format that has bindings. There is at least one, perhaps an implied one. */
     size_t param_source; /* or PQ_NO_SOURCE */
     PQ_VECTOR(pq_binding) bindings;
+
+    /* Of another engine's policy: see policy/kyverno.h and policy/gatekeeper.h. */
+    const pq_kyverno_policy *kyverno;
+    const pq_constraint *constraint;
+    pq_strs match_notes; /* for `explain`: what these add to `match`, in words */
 
     /* The parameters that `trustedWriters` names, and the user globs that they hold. */
     pq_strs trusted_params, trusted_users;
@@ -173,9 +183,10 @@ enum {
     PQ_SLOT_AUTHORIZER,
     PQ_SLOT_REQUEST_RESOURCE,
     PQ_SLOT_REGISTRY,
+    PQ_SLOT_RESOURCE,
     PQ_FIXED_SLOTS,
 };
 
-/* Their names. Those of PQ_SLOT_PARAMS and PQ_SLOT_REGISTRY are empty, as only a policy with a
- * paramKind or with registryImages has them. */
+/* Their names. The slots that only some policies have are unnamed: PQ_SLOT_PARAMS (which holds
+ * `exceptions` in a Kyverno policy), PQ_SLOT_REGISTRY and PQ_SLOT_RESOURCE. */
 pq_strs pq_fixed_slot_names(pq_arena *arena);

@@ -100,7 +100,7 @@ static void replace_settings(load_job *job)
         pq_diag_fail(&job->loader.diag, (pq_location){0}, "no settings were found");
 }
 
-static void add_draft(pq_loader *loader, pq_policy_document *document, void (*load)(pq_draft *))
+void pq_add_draft(pq_loader *loader, pq_policy_document *document, void (*load)(pq_draft *))
 {
     pq_str only = loader->options->only;
     if (only.len && !pq_str_equal(pq_text(pq_dig(document->root, "metadata.name")), only))
@@ -108,6 +108,7 @@ static void add_draft(pq_loader *loader, pq_policy_document *document, void (*lo
 
     pq_draft *draft = PQ_NEW(loader->diag.arena, pq_draft);
     draft->document = document;
+    draft->loader = loader;
     load(draft);
     const pq_draft *twin = pq_draft_named(&loader->drafts, draft->policy.name);
     if (twin)
@@ -181,10 +182,10 @@ static void load_document(pq_loader *loader, pq_document_kind kind, pq_policy_do
 {
     switch (kind) {
     case PQ_DOCUMENT_POLICY:
-        add_draft(loader, document, pq_load_policy);
+        pq_add_draft(loader, document, pq_load_policy);
         break;
     case PQ_DOCUMENT_VAP:
-        add_draft(loader, document, pq_load_kubernetes_policy);
+        pq_add_draft(loader, document, pq_load_kubernetes_policy);
         break;
     case PQ_DOCUMENT_BINDING:
         pq_load_binding(document, &loader->drafts);
@@ -192,6 +193,9 @@ static void load_document(pq_loader *loader, pq_document_kind kind, pq_policy_do
     case PQ_DOCUMENT_SETTINGS:
         pq_load_settings(loader, document);
         break;
+    case PQ_DOCUMENT_IMPORTED_POLICY:
+    case PQ_DOCUMENT_IMPORTED_PART:
+        break; /* pq_load_imports has loaded them */
     default:
         load_other(loader, document);
     }
@@ -213,6 +217,7 @@ static void load_set(void *context)
     job->current = NULL;
 
     cel_pool pool = cel_pool_new(loader->set->arena, loader->diag.arena);
+    pq_load_imports(loader, &pool);
     pq_select_policies(loader);
     for (pq_document_kind kind = 0; kind < PQ_DOCUMENT_KINDS; kind++) {
         for (size_t i = 0; i < loader->documents[kind].count; i++) {

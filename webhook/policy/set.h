@@ -6,12 +6,30 @@
 
 #define PQ_BUILTIN "@builtin"
 
+/* A document of Kyverno's or Gatekeeper's, and whether it would take effect here. */
+typedef struct {
+    pq_str kind, name;
+    bool runs;
+} pq_import;
+
+typedef struct {
+    pq_arena *arena;
+    PQ_VECTOR(pq_import) documents;
+} pq_imports;
+
+/* Whether the document is a policy, in any format. Bindings, templates and exceptions are not. */
+bool pq_is_policy_document(const pq_value *root);
+
+/* Whether a text that does not parse was probably meant for the loader. */
+bool pq_may_hold_policies(pq_str text);
+
 /* Which of the files' policies to load. NULL options mean all zero. */
 typedef struct {
-    pq_strs enable;     /* optional policies to turn on, by name or group */
-    bool for_admission; /* disables the policies that say `admission: false` */
-    bool compiles_all;  /* also compiles the policies that are off, and marks them `is_off` */
-    pq_str only;        /* loads this policy alone, even if it is off */
+    pq_strs enable;      /* optional policies to turn on, by name or group */
+    bool for_admission;  /* disables the policies that say `admission: false` */
+    bool compiles_all;   /* also compiles the policies that are off, and marks them `is_off` */
+    pq_str only;         /* loads this policy alone, even if it is off */
+    pq_imports *imports; /* or NULL; it is filled in even if the load fails */
 } pq_load_options;
 
 /* Reads the files that `--policies` paths name; with no paths, the built-in ones. */

@@ -16,6 +16,32 @@ static const pq_value *diagnostic_value(pq_arena *arena, const pq_diagnostic *di
                      {"message", pq_string(arena, diagnostic->message)});
 }
 
+/* NULL if the files hold nothing of Kyverno's or Gatekeeper's. */
+static const pq_value *imports_value(pq_arena *arena, const pq_imports *imports)
+{
+    pq_values listed = {0};
+
+    for (size_t i = 0; i < imports->documents.count; i++) {
+        const pq_import *each = &imports->documents.items[i];
+        PQ_PUSH(arena, listed,
+                PQ_MAP_OF(arena, {"kind", pq_string(arena, each->kind)},
+                          {"name", pq_string(arena, each->name)}, {"runs", pq_bool(each->runs)}));
+    }
+    return listed.count ? pq_list(arena, listed.items, listed.count) : NULL;
+}
+
+static void print_imports(const pq_imports *imports, bool runs, const char *heading)
+{
+    for (size_t i = 0; i < imports->documents.count; i++) {
+        const pq_import *each = &imports->documents.items[i];
+        if (each->runs != runs)
+            continue;
+        printf("%s  %s %s\n", heading, pq_str_printable(imports->arena, each->kind).ptr,
+               pq_str_printable(imports->arena, each->name).ptr);
+        heading = "";
+    }
+}
+
 static void print_json(const pq_suite *suite, size_t warnings)
 {
     pq_arena *arena = suite->arena;
@@ -30,6 +56,7 @@ static void print_json(const pq_suite *suite, size_t warnings)
                                         {"warnings", pq_uint(arena, warnings)});
     puts(pq_json_text(arena,
                       PQ_MAP_OF(arena, {"problems", pq_list(arena, listed.items, listed.count)},
+                                {"imports", imports_value(arena, &suite->imports)},
                                 {"summary", summary}))
              .ptr);
 }
@@ -42,6 +69,8 @@ static void print_count(size_t count, const char *one, const char *many, const c
 static void print_text(const pq_suite *suite, size_t warnings)
 {
     pq_diag_print(&suite->diag, stdout);
+    print_imports(&suite->imports, true, "Would run:\n");
+    print_imports(&suite->imports, false, "Would not run:\n");
     print_count(suite->diag.errors, "error", "errors", ", ");
     print_count(warnings, "warning", "warnings", " in ");
     print_count(suite->own_policies, "policy", "policies", ", ");

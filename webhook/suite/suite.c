@@ -31,8 +31,7 @@ static bool is_foreign(const pq_file *file)
 
     /* A file in an old encoding is refused, but its text can still be searched. */
     pq_file_decode(scratch, file->path, file->bytes, &text, &ignored);
-    bool foreign = !file->named && pq_str_find(text, PQ_STR("pratique/v")) == PQ_NOT_FOUND &&
-                   pq_str_find(text, PQ_STR("ValidatingAdmissionPolicy")) == PQ_NOT_FOUND &&
+    bool foreign = !file->named && !pq_may_hold_policies(text) &&
                    !pq_documents_read(scratch, file, &documents, &ignored);
 
     pq_arena_free(scratch);
@@ -93,8 +92,7 @@ static void list_contents(pq_suite *suite, const pq_file *file, contents *found)
 
         if (pq_is_test(objects.items[i]))
             PQ_PUSH(suite->arena, found->tests, (test_document){file->path, objects.items[i]});
-        else if ((is_ours && pq_is_text(kind, "Policy")) ||
-                 pq_is_text(kind, "ValidatingAdmissionPolicy"))
+        else if (pq_is_policy_document(objects.items[i]))
             suite->own_policies++;
         else
             is_shared = true;
@@ -203,7 +201,8 @@ pq_suite pq_suite_load(const pq_suite_options *options)
     if (!suite.own_policies)
         add_files(&suite, PQ_STR(PQ_BUILTIN), false, &seen);
 
-    pq_load_options load = {suite.enable, .compiles_all = true};
+    pq_load_options load = {suite.enable, .compiles_all = true, .imports = &suite.imports};
+    suite.imports.arena = arena;
     suite.set = pq_policy_set_load(&suite.files, &load, &suite.diag);
     suite.tests = found.tests.count;
     for (size_t i = 0; i < found.tests.count; i++)

@@ -1,6 +1,7 @@
 /* What `test` and `lint` load: the policies, settings and tests on an author's paths. */
 #pragma once
 
+#include "policy/set.h"
 #include "suite/test_file.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     pq_files files;
     pq_strs enable;     /* from the options and from the chart's values */
     pq_policy_set *set; /* NULL if policies or settings have an error */
+    pq_imports imports;
     pq_test_cases cases;
     pq_policy_set **case_sets; /* for each case: `set`, or its policy with the case's params */
 } pq_suite;

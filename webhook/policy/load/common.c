@@ -42,8 +42,7 @@ pq_str pq_load_object_name(pq_policy_document *document)
     return pq_load_name(reader, pq_read_field(reader, document->root, "metadata", PQ_MAP), "name");
 }
 
-/* Returns the policy's `spec`, or NULL. */
-const pq_value *pq_load_header(pq_draft *draft, const pq_policy_format *format)
+void pq_start_policy(pq_draft *draft, const pq_policy_format *format)
 {
     pq_reader *reader = &draft->document->reader;
     const pq_value *root = draft->document->root;
@@ -58,7 +57,16 @@ const pq_value *pq_load_header(pq_draft *draft, const pq_policy_format *format)
     policy->param_source = PQ_NO_SOURCE;
     policy->max_action = PQ_DENY;
     policy->tolerance_ends = format->tolerates ? INT64_MAX : INT64_MIN;
+}
 
+/* Returns the policy's `spec`, or NULL. */
+const pq_value *pq_load_header(pq_draft *draft, const pq_policy_format *format)
+{
+    pq_reader *reader = &draft->document->reader;
+    const pq_value *root = draft->document->root;
+    pq_policy *policy = &draft->policy;
+
+    pq_start_policy(draft, format);
     pq_read_require(reader, root, "spec");
     const pq_value *spec = pq_read_field(reader, root, "spec", PQ_MAP);
     policy->ignores_errors =

@@ -28,7 +28,7 @@ static pq_document_kind classify(pq_reader *reader, const pq_value *root)
                         pq_str_has_prefix(kind, PQ_STR("validatingadmission"));
 
     if (pq_str_has_suffix(kind, PQ_STR("webhookconfiguration")) || !(is_ours || is_admission))
-        return PQ_DOCUMENT_OTHER;
+        return pq_classify_import(root);
     if (pq_str_has_prefix(kind, PQ_STR("mutatingadmission"))) {
         pq_read_fail(reader, pq_get(root, "kind"),
                      "MutatingAdmissionPolicy is not supported; apply it to the cluster, or write "
@@ -47,6 +47,26 @@ static pq_document_kind classify(pq_reader *reader, const pq_value *root)
                        : PQ_NAMES(OWN_VERSION),
                    0);
     return kinds[found];
+}
+
+bool pq_is_policy_document(const pq_value *root)
+{
+    const pq_value *kind = pq_get(root, "kind");
+
+    return (pq_is_text(kind, "Policy") && pq_is_text(pq_get(root, "apiVersion"), OWN_VERSION)) ||
+           pq_is_text(kind, "ValidatingAdmissionPolicy") ||
+           pq_classify_import(root) == PQ_DOCUMENT_IMPORTED_POLICY;
+}
+
+bool pq_may_hold_policies(pq_str text)
+{
+    const char *const *sign =
+        PQ_NAMES("pratique/v", "ValidatingAdmissionPolicy", "ValidatingPolicy",
+                 "ConstraintTemplate", "constraints.gatekeeper.sh/");
+
+    while (*sign && pq_str_find(text, pq_str_of(*sign)) == PQ_NOT_FOUND)
+        sign++;
+    return *sign != NULL;
 }
 
 void pq_collect_documents(pq_reader reader, pq_arena *parsing, const pq_file *file,

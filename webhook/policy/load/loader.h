@@ -8,8 +8,10 @@
 typedef enum {
     PQ_DOCUMENT_POLICY,
     PQ_DOCUMENT_VAP,
+    PQ_DOCUMENT_IMPORTED_POLICY, /* a Kyverno policy or a Gatekeeper constraint */
     PQ_DOCUMENT_BINDING,
     PQ_DOCUMENT_SETTINGS,
+    PQ_DOCUMENT_IMPORTED_PART, /* any other document that those engines act on */
     PQ_DOCUMENT_OTHER,
     PQ_DOCUMENT_KINDS,
 } pq_document_kind;
@@ -19,10 +21,14 @@ typedef struct {
     pq_reader reader;
     pq_str text; /* of the whole file */
     const pq_value *root;
-    cel_pool *pool; /* the set's, while the document is loaded */
+    cel_pool *pool;      /* the set's, while the document is loaded */
+    pq_str written_name; /* of an imported policy, which may have been renamed */
+    bool has_errors;     /* of an imported part */
 } pq_policy_document;
 
 typedef PQ_VECTOR(pq_policy_document) pq_policy_documents;
+
+typedef struct pq_loader pq_loader;
 
 /* A policy while it is loaded, with what is needed only until its settings are known. */
 typedef struct {
@@ -36,12 +42,13 @@ typedef struct {
     pq_expression registry_images;
     bool has_action;        /* its settings name one, so defaultAction does not apply */
     pq_selector namespaces; /* from its settings */
+    const pq_loader *loader;
 } pq_draft;
 
 typedef PQ_VECTOR(pq_draft *) pq_drafts;
 
 /* One load, from files to a set. */
-typedef struct {
+struct pq_loader {
     const pq_load_options *options;
     pq_policy_set *set;
     pq_diag diag; /* its arena also holds everything that only loading needs */
@@ -51,7 +58,10 @@ typedef struct {
     /* In pq_policy_set_load_settings: the edited files that are left out. Settings may name a
      * policy or a parameter that only these define. */
     pq_files left_out;
-} pq_loader;
+};
+
+/* set.c: loads the document as a policy, unless the options ask for another one alone. */
+void pq_add_draft(pq_loader *loader, pq_policy_document *document, void (*load)(pq_draft *));
 
 pq_draft *pq_draft_named(const pq_drafts *drafts, pq_str name);
 pq_strs pq_draft_names(pq_arena *arena, const pq_drafts *drafts);
@@ -77,6 +87,7 @@ void pq_report_unknown_policy(pq_reader *reader, const pq_value *name, const pq_
 /* common.c: the parts that every format has. */
 pq_str pq_load_name(pq_reader *reader, const pq_value *map, const char *key);
 pq_str pq_load_object_name(pq_policy_document *document);
+void pq_start_policy(pq_draft *draft, const pq_policy_format *format);
 const pq_value *pq_load_header(pq_draft *draft, const pq_policy_format *format);
 void pq_load_conditions(pq_draft *draft, const pq_value *spec);
 void pq_load_variables(pq_draft *draft, const pq_value *spec);
@@ -85,10 +96,13 @@ void pq_load_variables(pq_draft *draft, const pq_value *spec);
 void pq_declare(pq_draft *draft, const char *prefix, const pq_value *name);
 pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const char *key,
                                  pq_type result);
+void pq_report_in_expression(pq_policy_document *document, const pq_value *node, size_t offset,
+                             pq_str message);
 
 /* match.c */
 enum { PQ_MATCH_NEEDS_RULES = 1, PQ_MATCH_KNOWS_WORKLOADS = 2 };
 void pq_load_match(pq_reader *reader, const pq_value *node, unsigned flags, pq_match *match);
+unsigned pq_load_operations(pq_reader *reader, const pq_value *rule);
 pq_selector pq_load_selector(pq_reader *reader, const pq_value *map, const char *key);
 
 /* typos.c: warns of groups and resources that Kubernetes accepts in a rule, which then never
@@ -106,9 +120,14 @@ void pq_finish_params(pq_draft *draft);
 /* policy.c, vap.c, settings.c: one kind of document each. */
 void pq_load_policy(pq_draft *draft);
 void pq_load_kubernetes_policy(pq_draft *draft);
+void pq_load_validations(pq_draft *draft, const pq_value *spec); /* and auditAnnotations */
 void pq_load_binding(pq_policy_document *document, const pq_drafts *drafts);
 void pq_load_settings(pq_loader *loader, pq_policy_document *document);
 void pq_finish_settings(const pq_loader *loader, pq_draft *draft);
+
+/* import.c: Kyverno's and Gatekeeper's documents. Any other is PQ_DOCUMENT_OTHER. */
+pq_document_kind pq_classify_import(const pq_value *root);
+void pq_load_imports(pq_loader *loader, cel_pool *pool);
 
 /* sources.c: adds to the set what the finished policy needs from the cluster. */
 size_t pq_add_source(pq_policy_set *set, pq_source source); /* its index; equal ones are merged */

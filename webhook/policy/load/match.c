@@ -57,7 +57,7 @@ static pq_strs required_texts(pq_reader *reader, const pq_value *map, const char
     return required_list(reader, map, key) ? pq_read_texts(reader, map, key) : (pq_strs){0};
 }
 
-static unsigned load_operations(pq_reader *reader, const pq_value *rule)
+unsigned pq_load_operations(pq_reader *reader, const pq_value *rule)
 {
     const pq_value *list = required_list(reader, rule, "operations");
     unsigned operations = 0;
@@ -128,7 +128,7 @@ static pq_resource_rules load_rules(pq_reader *reader, const pq_value *list, uns
         rule.versions = required_texts(reader, node, "apiVersions");
         rule.resources = required_texts(reader, node, "resources");
         rule.names = pq_read_texts(reader, node, "resourceNames");
-        rule.operations = load_operations(reader, node);
+        rule.operations = pq_load_operations(reader, node);
         rule.scope = pq_read_choice(reader, node, "scope", PQ_NAMES("*", "Cluster", "Namespaced"),
                                     PQ_ANY_SCOPE);
         pq_warn_of_typos(reader, pq_get(node, "apiGroups"), pq_get(node, "resources"));
