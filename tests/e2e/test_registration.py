@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 from cluster import resource, rule
-from harness import ROOT, make_certificate, pod, pratique, serve, unique, wait_for, write_yaml
+from harness import DATA, ROOT, make_certificate, pod, pratique, serve, unique, wait_for, write_yaml
 from release import HELM_3, NAMESPACE, checks, helm, of_kind, only, own_policy, pod_spec, render
 from vap import API, FEATURES, binding, bound, config_map, policy
 
@@ -253,6 +253,11 @@ def test_the_templates_read_a_file_as_the_binary_does(name, tmp_path):
     rendered = render({"policies": {"mine": READABLE[name]}})
     assert ("", "configmaps", "CREATE") in registered(entries(rendered)["validate"])
     assert_agrees_with_the_binary(rendered, tmp_path / "files")
+
+
+def test_the_templates_know_every_key_that_the_binary_does(tmp_path):
+    text = (DATA / "every_key.yaml").read_text()
+    assert_agrees_with_the_binary(render({"policies": {"mine": text}}), tmp_path / "files")
 
 
 UNREADABLE = {
