@@ -260,7 +260,41 @@ def test_the_templates_know_every_key_that_the_binary_does(tmp_path):
     assert_agrees_with_the_binary(render({"policies": {"mine": text}}), tmp_path / "files")
 
 
+KYVERNO = policy("a", "resource.Get('v1', 'configmaps', 'default', 'limits').data.on == 'yes'", [rule("", ["pods"])])
+KYVERNO |= {"apiVersion": "policies.kyverno.io/v1", "kind": "ValidatingPolicy"}
+CODE = {"engine": "K8sNativeValidation", "source": {"validations": [{"expression": "true"}]}}
+TEMPLATE = resource(
+    "templates.gatekeeper.sh/v1",
+    "ConstraintTemplate",
+    "owned",
+    spec={
+        "crd": {"spec": {"names": {"kind": "Owned"}}},
+        "targets": [{"target": "admission.k8s.gatekeeper.sh", "code": [CODE]}],
+    },
+)
+
+
+def constraint(name, kind, **spec):
+    match = {"kinds": [{"apiGroups": [""], "kinds": [kind]}], "namespaceSelector": PROD}
+    return resource("constraints.gatekeeper.sh/v1beta1", "Owned", name, spec={"match": match} | spec)
+
+
+def scoped(**actions):
+    points = [
+        {"action": action, "enforcementPoints": [{"name": f"{point}.gatekeeper.sh"}]}
+        for point, action in actions.items()
+    ]
+    return {"enforcementAction": "scoped", "scopedEnforcementActions": points}
+
+
+CONSTRAINTS = [
+    constraint("denies", "Service"),
+    constraint("warns", "Secret", **scoped(validation="warn", audit="deny")),
+    constraint("audits", "Pod", **scoped(audit="deny")),
+]
 UNREADABLE = {
+    "Kyverno's": yaml.safe_dump(KYVERNO),
+    "Gatekeeper's": yaml.safe_dump_all([TEMPLATE, *CONSTRAINTS]),
     "a JSON stream": f"{POLICY}\n{BINDING}\n",
     "a macro's variable": yaml.safe_dump_all(bound("a", "[1].all(authorizer, authorizer > 0)")),
 }
