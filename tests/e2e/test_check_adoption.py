@@ -1,4 +1,4 @@
-"""Ignore comments and baselines, with which an old repository fails only on new faults."""
+"""Ignore comments and baselines, with which an old repository fails only on new findings."""
 
 import json
 import shutil
@@ -74,7 +74,7 @@ def against_baseline(folder, files):
     return check(folder, files, ".", "--baseline", "baseline.json", "--strict")
 
 
-def test_old_faults_stay_old_when_lines_and_containers_move(adopted):
+def test_old_findings_stay_old_when_lines_and_containers_move(adopted):
     run = against_baseline(adopted, {"app/a.yaml": "# moved\n\n" + manifest("new:1", "${IMAGE}", "web")})
     assert (run.status, run.findings, run.summary["baselined"], run.notes) == (0, [], 2, [])
 
@@ -89,21 +89,22 @@ def test_old_faults_stay_old_when_lines_and_containers_move(adopted):
     ],
     ids=["another image", "one more of the same", "another object", "another file"],
 )
-def test_a_new_fault_fails(adopted, files, line):
+def test_a_new_finding_fails(adopted, files, line):
     run = against_baseline(adopted, files)
     assert (run.status, run.places("deny")) == (1, [(*files, line)])
 
 
-def test_a_new_overlay_does_not_make_an_old_fault_new(adopted):
+def test_a_new_overlay_does_not_make_an_old_finding_new(adopted):
     renames = kustomization(resources=["app/a.yaml"], images=[{"name": "web", "newName": "mirror/web"}])
     assert against_baseline(adopted, {"kustomization.yaml": renames}).status == 0
 
 
-def test_a_warning_that_loses_its_excuse_is_a_new_fault(adopted):
-    excused = {"kustomization.yaml": kustomization(resources=["app/a.yaml"], transformers=["tags.yaml"])}
-    assert against_baseline(adopted, excused).status == 0
+def test_a_warning_that_loses_its_reason_is_a_new_finding(adopted):
+    downgraded = {"kustomization.yaml": kustomization(resources=["app/a.yaml"], transformers=["tags.yaml"])}
+    downgraded["tags.yaml"] = "{apiVersion: builtin, kind: ImageTagTransformer, metadata: {name: tags}}"
+    assert against_baseline(adopted, downgraded).status == 0
     Checked(adopted, ".", "--write-baseline", "baseline.json")
-    assert against_baseline(adopted, excused).status == 0
+    assert against_baseline(adopted, downgraded).status == 0
     run = against_baseline(adopted, {"kustomization.yaml": kustomization(resources=["app/a.yaml"])})
     assert (run.status, run.verdicts) == (1, [("app/a.yaml", "deny")])
 
@@ -114,7 +115,7 @@ def test_a_baseline_holds_from_any_folder_and_in_any_clone(adopted, tmp_path):
     assert Checked(tmp_path, clone, "--baseline", "clone/baseline.json").summary["baselined"] == 2
 
 
-def test_fixed_faults_are_noted_and_dropped_by_writing_again(adopted):
+def test_fixed_findings_are_noted_and_dropped_by_writing_again(adopted):
     assert "2 of its entries" in against_baseline(adopted, {"app/a.yaml": GOOD}).said_of("baseline.json")
     Checked(adopted, ".", "--write-baseline", "baseline.json")
     assert json.loads((adopted / "baseline.json").read_text()) == {"version": 1, "findings": []}

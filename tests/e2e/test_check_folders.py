@@ -4,6 +4,7 @@ import os
 
 import pytest
 from checking import BAD, GOOD, IMAGE_LINE, Checked, check, manifest, write_tree
+from harness import run as run_program
 
 TEMPLATE = manifest("{{ .Values.image }}")
 CHART = "apiVersion: v2\nname: web\nversion: 1.0.0\n"
@@ -117,7 +118,7 @@ def test_the_templates_of_a_chart_are_skipped_quietly(tmp_path):
     assert (run.status, run.stderr, run.summary["skipped"], run.summary["objects"]) == (0, "", 4, 1)
     verbose = Checked(tmp_path, ".", "--verbose")
     for name in "chart/templates/plain.yaml", "chart/files/b.yaml":
-        assert "helm template CHART | pratique check -" in verbose.said_of(name)
+        assert "--render" in verbose.said_of(name)
     assert Checked(tmp_path, "chart/templates").findings == []
 
 
@@ -129,7 +130,43 @@ def test_a_template_outside_a_chart_is_skipped_but_always_named(tmp_path):
     run = check(tmp_path, {"good.yaml": GOOD, "a.yaml": BAD + "---\n" + TEMPLATE})
     assert (run.status, run.findings, run.summary["skipped"], run.summary["broken"]) == (0, [], 1, 1)
     assert "a.yaml:17" in run.stderr
-    assert "helm template" in run.stderr
+    assert "as a template" in run.stderr
+
+
+def test_templates_of_any_syntax_share_one_line(tmp_path):
+    marks = ["{% if a %}", "<% if a %>", "%{ if a }", "${EXTRA}", "{{ end }}"]
+    files = {f"{number}.yaml": f"{GOOD}{mark}\nb: c\n" for number, mark in enumerate(marks)}
+    run = check(tmp_path, files | {"good.yaml": GOOD})
+    assert (run.status, run.summary["broken"], len(run.problems)) == (0, len(marks), 1)
+    assert "4 more" in run.problems[0]["message"]
+
+
+def test_a_script_with_variables_does_not_make_a_broken_manifest_a_template(tmp_path):
+    assert check(tmp_path, {"a.yaml": "script: echo ${A}\n" + manifest("web:")}).status == 2
+
+
+def test_a_named_template_of_a_chart_is_skipped(tmp_path):
+    files = {"c/Chart.yaml": CHART, "c/templates/a.yaml": manifest('"{{ .Values.image }}"'), "good.yaml": GOOD}
+    run = check(tmp_path, files, "c/templates/a.yaml", "good.yaml")
+    assert (run.status, run.findings) == (0, [])
+    assert "--render" in run.said_of("c/templates/a.yaml")
+
+
+@pytest.mark.parametrize(("kind", "status"), [('"Pod "', 2), ("pod", 0)])
+def test_a_misspelt_kind_is_named(tmp_path, kind, status):
+    run = check(tmp_path, {"a.yaml": BAD.replace("Pod", kind), "good.yaml": GOOD})
+    assert (run.status, "kind" in run.said_of("a.yaml")) == (status, True)
+
+
+def test_tracked_leaves_out_what_git_does_not_track(tmp_path):
+    write_tree(tmp_path, {"app/a.yaml": BAD, "app/kustomization.yaml": "resources: [a.yaml]\n"})
+    run_program("git", "init", "-q", cwd=tmp_path, check=True)
+    run_program("git", "add", ".", cwd=tmp_path, check=True)
+    tags = "resources: [../app]\nimages: [{name: web, newTag: '1'}]\n"
+    write_tree(tmp_path, {"out/b.yaml": BAD, "mine/kustomization.yaml": tags})
+    assert denied_files(Checked(tmp_path)) == ["out/b.yaml"]
+    assert denied_files(Checked(tmp_path, ".", "--tracked")) == ["app/a.yaml"]
+    assert denied_files(Checked(tmp_path, "app", "--tracked")) == ["app/a.yaml"]
 
 
 def test_a_file_with_braces_that_parses_is_judged(tmp_path):
@@ -172,13 +209,18 @@ def test_a_broken_kustomization_is_always_named(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "helm",
+    ("files", "unseen"),
     [
-        {"c/Chart.yaml": CHART, "c/templates/a.yaml": TEMPLATE, "c/templates/b.yaml": TEMPLATE},
-        {"a.yaml": HELM_RELEASE, "b.yaml": HELM_RELEASE},
+        ({"c/Chart.yaml": CHART, "c/templates/a.yaml": TEMPLATE}, "1 Helm chart"),
+        ({"a.yaml": HELM_RELEASE, "b.yaml": HELM_RELEASE}, "2 Helm releases"),
+        ({"kustomization.yaml": "helmCharts: [{name: db}]\n"}, "1 Helm release"),
+        ({"kustomization.yaml": "resources: ['https://example.com/a.git//b?ref=v1']\n"}, "1 remote base"),
+        ({"kustomization.yaml": "resources: [absent.yaml]\npatches: [{patch: 'a: b'}]\n"}, "1 patch, 1 missing file"),
     ],
-    ids=["chart", "releases"],
+    ids=range(5),
 )
-def test_the_summary_says_when_most_of_a_repository_is_helm(tmp_path, helm):
-    assert "helm template" in check(tmp_path, helm | {"1.yaml": GOOD}).summary["advice"]
-    assert "advice" not in check(tmp_path, {"2.yaml": GOOD, "3.yaml": GOOD}).summary
+def test_one_line_counts_what_was_not_seen(tmp_path, files, unseen):
+    assert "advice" not in check(tmp_path, {"1.yaml": GOOD}).summary
+    advice = check(tmp_path, files).summary["advice"]
+    assert f"Not seen: {unseen}." in advice
+    assert "--render" in advice

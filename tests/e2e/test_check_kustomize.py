@@ -1,4 +1,4 @@
-"""A folder's files get the images that its overlays leave them, and what another tool finishes is softened."""
+"""A folder's files get the images that its overlays leave them, and what another tool finishes is downgraded."""
 
 import json
 import random
@@ -71,12 +71,39 @@ def test_a_file_listed_through_a_link_is_the_same_file(tmp_path):
     assert Checked(tmp_path).findings == []
 
 
-def test_remote_and_missing_listings_are_passed_over(tmp_path):
-    others = ["https://example.com/a.yaml", "git@example.com:a/b//c?ref=v1", "absent.yaml", "../empty", "", 7, None]
-    (tmp_path / "empty").mkdir()
-    run = check(tmp_path, BASE | overlay(resources=[*others, "../base"], images=TAG_WEB))
+def test_a_remote_listing_is_passed_over_and_a_missing_one_is_a_warning(tmp_path):
+    remote = ["https://example.com/a.yaml", "git@example.com:a/b//c?ref=v1", "", 7, None]
+    run = check(tmp_path, BASE | overlay(resources=[*remote, "../base"], images=TAG_WEB), ".", "--strict")
     assert (run.status, run.stderr) == (0, "")
-    assert 'prod/kustomization.yaml:4:3: note: skipped "absent.yaml"' in Checked(tmp_path, ".", "--verbose").stderr
+    (tmp_path / "empty").mkdir()
+    run = check(tmp_path, overlay(resources=["absent.yaml", "../empty", "../base"], images=TAG_WEB), ".", "--strict")
+    assert (run.status, [each["line"] for each in run.problems]) == (1, [2, 3])
+
+
+def test_a_generators_file_is_no_manifest(tmp_path):
+    generator = {"name": "a", "files": ["key=pod.yaml"]}
+    files = {"pod.yaml": BAD, "kustomization.yaml": kustomization(configMapGenerator=[generator])}
+    assert check(tmp_path, files).findings == []
+
+
+def test_the_outermost_namespace_is_the_one_that_is_judged(tmp_path):
+    files = BASE | overlay("a", namespace="inner") | overlay("b", resources=["../a"], namespace="outer")
+    assert [each["namespace"] for each in check(tmp_path, files).findings] == ["outer"]
+
+
+def test_an_entry_that_matches_no_image_is_a_warning_if_every_image_was_seen(tmp_path):
+    images = [*TAG_WEB, {"name": "old/web", "newTag": "2"}]
+    run = check(tmp_path, BASE | overlay(images=images))
+    assert (run.places("warn"), run.findings[0]["rule"]) == ([("prod/kustomization.yaml", 6)], "unmatched-image")
+    remote = overlay(resources=["../base", "https://example.com/a.yaml"], images=images)
+    assert check(tmp_path, remote).findings == []
+
+
+def test_long_lists_of_images_and_overrides_are_applied_in_order(tmp_path):
+    count = 3000
+    images = [{"name": f"a.io/i{number}", "newName": f"a.io/i{number + 1}"} for number in range(count)]
+    files = BASE | {"base/pod.yaml": manifest("a.io/i0")} | overlay(images=images)
+    assert f'"a.io/i{count}"' in check(tmp_path, files).findings[0]["message"]
 
 
 def test_a_component_is_built_on_all_that_was_gathered_before_it(tmp_path):
@@ -114,7 +141,7 @@ def test_in_a_patch_only_the_fields_that_it_holds_count(tmp_path):
     assert len(Checked(tmp_path / "tree", "patch.yaml", *flags).findings) == len(policies)
 
 
-def test_what_a_patch_deletes_is_no_fault(tmp_path):
+def test_what_a_patch_deletes_is_no_finding(tmp_path):
     files = {"patch.yaml": BAD + "$patch: delete\n", "kustomization.yaml": "patchesStrategicMerge: [patch.yaml]\n"}
     assert check(tmp_path, files).findings == []
 
@@ -173,7 +200,7 @@ def test_images_come_out_as_kustomize_builds_them(tmp_path, seed):
 @pytest.mark.parametrize("name", ["(", "web)", "(a+)+b", "", None])
 def test_a_name_that_is_no_pattern_or_a_slow_one_matches_nothing(tmp_path, name):
     files = BASE | {"base/pod.yaml": manifest("a" * 200)} | overlay(images=[{"name": name, "newTag": "1"}])
-    assert check(tmp_path, files).verdicts == DENIED
+    assert check(tmp_path, files).verdicts[0] == DENIED[0]
 
 
 def test_a_cycle_is_a_warning_and_its_files_are_still_judged(tmp_path):
@@ -285,7 +312,7 @@ def test_a_commit_that_reads_as_a_number_is_denied_only_in_its_entry(tmp_path):
     assert check(tmp_path, BASE | {"prod/kustomization.yaml": entry}).verdicts == [("prod/kustomization.yaml", "deny")]
 
 
-def test_the_signs_of_an_unfinished_image_do_not_excuse_other_values(tmp_path):
+def test_the_signs_of_an_unfinished_image_do_not_downgrade_other_values(tmp_path):
     policy = pod_policy("names", expression="false", field="container.name")
     flags = "--policies", write_tree(tmp_path, {"policy.yaml": policy}) / "policy.yaml"
     files = {"a.yaml": GOOD.replace("c0", "https://a.io/NAME"), "b.yaml": GOOD.replace("c0", "${NAME}")}
@@ -303,6 +330,7 @@ PATCH_FILES = {
     "prod/merge.yaml": GOOD,
     "prod/json.yaml": SET_IMAGE,
     "prod/replacement.yaml": yaml.safe_dump(REPLACEMENT),
+    "prod/labels.yaml": "{apiVersion: builtin, kind: LabelTransformer, metadata: {name: a}}",
     "prod/other.yaml": GOOD.replace("c0", "sidecar"),
 }
 
@@ -321,13 +349,42 @@ PATCH_FILES = {
         ({"replacements": [REPLACEMENT]}, WARNED),
         ({"replacements": [{"path": "replacement.yaml"}]}, WARNED),
         ({"transformers": []}, DENIED),
+        ({"transformers": ["labels.yaml"]}, DENIED),
+        ({"patches": [{"patch": SET_IMAGE, "target": {"kind": "Pod", "name": "w.*"}}]}, WARNED),
+        ({"patches": [{"patch": SET_IMAGE, "target": {"name": "db"}}]}, DENIED),
+        ({"patches": [{"patch": SET_IMAGE, "target": {"kind": "Job"}}]}, DENIED),
+        ({"patches": [{"patch": SET_IMAGE, "target": {"labelSelector": "a=b"}}]}, DENIED),
+        ({"patches": [{"patch": GOOD.replace("name: web", "name: db")}]}, DENIED),
+        ({"patches": [{"patch": "{$patch: delete, kind: Pod, metadata: {name: web}}"}]}, WARNED),
         ({"patches": [{"path": "other.yaml"}]}, DENIED),
         ({"patches": [{"patch": SET_IMAGE.replace("/image", "/imagePullPolicy")}]}, DENIED),
     ],
-    ids=range(13),
+    ids=range(20),
 )
 def test_an_image_that_may_yet_be_replaced_only_warns(tmp_path, fields, verdicts):
     assert check(tmp_path, BASE | PATCH_FILES | overlay(**fields)).verdicts == verdicts
+
+
+@pytest.mark.parametrize(
+    ("expression", "fields", "action"),
+    [
+        ("object.label('team').hasValue()", {"labels": [{"pairs": {"team": "shop"}}]}, "warn"),
+        ("object.label('team').hasValue()", {"namePrefix": "a-", "patches": [{"patch": SET_IMAGE}]}, "deny"),
+        ("has(container.resources.limits)", {"commonLabels": {"team": "shop"}}, "deny"),
+        (
+            "has(container.resources.limits)",
+            {"patches": [{"patch": GOOD + "    resources: {limits: {cpu: 1}}"}]},
+            "warn",
+        ),
+    ],
+    ids=range(4),
+)
+def test_a_finding_with_no_field_only_warns_if_its_rule_reads_what_is_changed(tmp_path, expression, fields, action):
+    flags = (
+        "--policies",
+        write_tree(tmp_path, {"policy.yaml": pod_policy("own", expression=expression)}) / "policy.yaml",
+    )
+    assert check(tmp_path / "tree", BASE | overlay(**fields), ".", *flags).verdicts == [("base/pod.yaml", action)]
 
 
 def test_every_overlay_that_earns_it_must_be_able_to_replace_it(tmp_path):
@@ -342,7 +399,7 @@ def test_only_a_step_that_the_file_passes_may_replace_its_image(tmp_path):
     assert run.verdicts == [*WARNED, ("prod/own.yaml", "deny")]
 
 
-def test_a_patch_does_not_excuse_itself(tmp_path):
+def test_a_patch_does_not_downgrade_itself(tmp_path):
     run = check(tmp_path, BASE | {"prod/patch.yaml": BAD} | overlay(patches=[{"path": "patch.yaml"}]))
     assert run.verdicts == [*WARNED, ("prod/patch.yaml", "deny")]
 

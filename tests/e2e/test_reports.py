@@ -13,6 +13,7 @@ import pytest
 import yaml
 from checking import BAD, GOOD, IMAGE_LINE, Checked, manifest, pod_policy, write_tree
 from harness import ASAN_BINARY, PATIENCE, ROOT, pod, pratique
+from harness import run as run_program
 
 HOSTILE = "<a href='x'>&amp; \"]]> %0A,:: é\uffff\x00\x1b[2J\x9b\r\n::error::x"
 HOSTILE_FILE = "::a::b, <&> %0A\x1b\n#é.json"
@@ -193,4 +194,7 @@ def test_the_commit_hook_checks_the_whole_repository(mixed):
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     program, *words = hook["entry"].split()
     assert (program, hook["pass_filenames"], hook["always_run"]) == ("pratique", False, True)
+    run_program("git", "init", "-q", cwd=mixed, check=True)
+    run_program("git", "add", ".", cwd=mixed, check=True)
+    (mixed / "untracked.yaml").write_text(BAD)
     assert "3 objects" in pratique(*words, *hook["args"], cwd=mixed).stdout

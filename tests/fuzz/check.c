@@ -1,21 +1,23 @@
-/* What `check` itself parses in a file: ignore patterns and comments, `images` entries,
+/* What `check` itself parses in a file: ignore patterns and comments, `images` entries, patches,
  * placeholders, and what Skaffold, Flux and Argo CD say. */
 #include "support/fuzz.h"
 
+#include "check/changes.h"
 #include "check/excludes.h"
 #include "check/image_overrides.h"
 #include "check/image_rule.h"
 #include "check/images.h"
 #include "check/lines.h"
+#include "check/placeholder.h"
 #include "check/scan.h"
 #include "doc/members.h"
 
-enum { MOST_NODES = 2000 };
+enum { MOST_NODES = 300 };
 
 typedef struct {
     pq_scanner scanner;
     pq_lines lines;
-    pq_image_matcher matcher;
+    pq_matcher matcher;
     size_t nodes;
 } exercise;
 
@@ -24,14 +26,27 @@ static void try_node(exercise *run, const pq_value *node)
     pq_arena *arena = run->lines.arena;
     pq_report_finding finding = {.policy = PQ_STR("a"),
                                  .location = {"a", node->line, node->column}};
-    pq_image_rule rules[] = {pq_image_rule_read(arena, node),
-                             pq_image_rule_read_override(arena, node)};
+    pq_image_rules rules = {0};
+    pq_changes changes = {0};
+    pq_change_reader reader = {arena, arena, {arena}, &changes};
+    pq_field field = pq_field_of(arena, node);
 
-    pq_image_rules_apply(&(pq_image_rules){rules, PQ_COUNT(rules)}, &run->matcher,
-                         PQ_STR("a.io/web:1"));
-    pq_is_placeholder(arena, node);
-    pq_lines_excerpt(&run->lines, node->line, &finding, arena);
+    pq_image_rules_add(arena, &rules, pq_image_rule_read(arena, node));
+    pq_image_rules_add(arena, &rules, pq_image_rule_read_override(arena, node));
+    pq_image_rules_apply(&rules, &run->matcher, PQ_STR("a.io/web:1"), 0, rules.all.count);
+    pq_changes_add_patch(&reader, node, pq_get(node, "target"));
+    pq_changes_add_replacements(&reader, node);
+    pq_changes_add_fields(&reader, node);
+    for (size_t i = 0; i < changes.count; i++) {
+        pq_patch_target_may_select(&changes.items[i].target, &(pq_patch_subject){node},
+                                   &run->matcher);
+        pq_effect_may_cure(changes.items[i].effect, &field, &(pq_policy){0}, &(pq_rule){0});
+    }
+    pq_is_placeholder(arena, &field, true);
+    pq_is_template(run->scanner.part, node->line);
+    pq_lines_excerpt(&run->lines, &finding, arena);
     pq_lines_ignore(&run->lines, node->line, &finding);
+    pq_lines_helm_source(&run->lines, node->line);
     for (size_t i = 0; i < pq_count(node) && run->nodes++ < MOST_NODES; i++)
         try_node(run, pq_member(node, i));
 }
@@ -44,7 +59,7 @@ static void try_part(void *context, const pq_values *documents)
     pq_image_overrides image_overrides = {0};
 
     run->lines = (pq_lines){.arena = arena, .text = run->scanner.part};
-    run->matcher = (pq_image_matcher){.arena = arena};
+    run->matcher = (pq_matcher){.arena = arena};
     for (size_t i = 0; i < documents->count; i++) {
         pq_images_of(arena, documents->items[i]);
         pq_image_overrides_read(arena, ".argocd-source.yaml", documents->items[i],

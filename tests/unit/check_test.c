@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "check/excludes.h"
 #include "check/images.h"
+#include "check/placeholder.h"
 #include "check/scan.h"
 #include "doc/documents.h"
 #include "doc/path.h"
@@ -85,6 +86,10 @@ static void a_placeholder_is_known_by_its_value_and_its_field(void **state)
     } cases[] = {
         {"url: https://a.io/IMAGE", "url", false},
         {"url: $(URL)", "url", true},
+        {"args: [$(URL)]", "args[0]", false},
+        {"image: web:<nil>", "image", false},
+        {"image: web:%!s(float64=2.1)", "image", false},
+        {"image: web:1-SNAPSHOT:2", "image", false},
         {"image: web:LATEST", "image", false},
         {"image: {reference: <ref>}", "image.reference", true},
         {"osImageURL: <image>", "osImageURL", true},
@@ -101,21 +106,23 @@ static void a_placeholder_is_known_by_its_value_and_its_field(void **state)
                                               pq_path_parse(*state, pq_str_of(cases[i].path)));
 
         assert_non_null(node);
-        if (pq_is_placeholder(*state, node) != cases[i].is_placeholder)
+        pq_field field = pq_field_of(*state, node);
+        bool is_image = strcmp(cases[i].path, "url") != 0;
+        if (pq_is_placeholder(*state, &field, is_image) != cases[i].is_placeholder)
             fail_msg("%s", cases[i].document);
     }
 }
 
 static void images_are_found_at_any_depth(void **state)
 {
-    pq_image_fields fields = pq_images_of(
+    pq_values fields = pq_images_of(
         *state, parse(*state, "a: [{initContainers: [{name: i, image: one}, 7, {image: 2}]}]\n"
                               "containers: {image: no}\n"
                               "volumes: [{name: v, image: {reference: two}}]\n"));
 
     assert_int_equal(fields.count, 2);
-    assert_text(fields.items[0].node->string, "one");
-    assert_text(fields.items[1].owner, "v");
+    assert_true(pq_is_text(fields.items[0], "one") || pq_is_text(fields.items[1], "one"));
+    assert_true(pq_is_text(fields.items[0], "two") || pq_is_text(fields.items[1], "two"));
 }
 
 typedef struct {
@@ -176,7 +183,7 @@ static void a_scanner_recovers_from_each_exhausted_arena(void **state)
         assert_int_equal(
             pq_scan_file(&count.scanner, &(pq_scan){"a", &bytes, NULL, exhaust, &count}),
             PQ_SCAN_TOO_LARGE);
-        assert_holds(count.scanner.problem.message, "limit");
+        assert_holds(count.scanner.error.message, "limit");
         assert_int_equal(
             pq_scan_file(&count.scanner, &(pq_scan){"a", &bytes, NULL, check_lines, &count}),
             PQ_SCANNED);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "check/options.h"
+#include "lookup/cache.h"
 
-/* Writes the report to standard output. `resolver` answers the policies' lookups, and may be NULL.
- */
+/* Writes the report to standard output. */
 pq_report_status pq_check(const pq_check_options *options, pq_snapshot *snapshot,
-                          const pq_resolver *resolver);
+                          pq_lookup_cache *lookups);

@@ -1,47 +1,44 @@
 /* One object's findings, from each way in which the overlays build it. */
 #include "api/image.h"
 #include "check/check_file.h"
+#include "check/images.h"
 #include "check/overlay.h"
+#include "check/placeholder.h"
+#include "check/render/locate.h"
 #include "doc/edit.h"
-#include "doc/json.h"
 #include "doc/path.h"
 
 #include <stdlib.h>
 
 #define ANY_DIGEST "sha256:0000000000000000000000000000000000000000000000000000000000000000"
 
+enum { LONGEST_IMAGE = 1024 };
+
 typedef struct {
-    pq_file_finding fault;
-    size_t twin;  /* how many findings of its verdict came before it with this rule and field */
-    size_t order; /* overlays come in the order of their paths */
-} candidate;
+    pq_file_finding found;
+    size_t order;  /* overlays come in the order of their paths */
+    size_t builds; /* how many have it, and agree on its fix */
+} distinct_finding;
 
 typedef struct {
     pq_file_check *check;
     pq_arena *arena, *verdict_arena;
     const pq_value *document;
-    bool softens;
-    pq_image_fields written;
-    PQ_VECTOR(candidate) candidates;
-    size_t excepted;
-} object_run;
+    pq_context context;
+    bool is_exact; /* what is judged is exactly what would be sent, so nothing is uncertain */
+    PQ_VECTOR(distinct_finding *) findings;
+    pq_table by_key;
+    size_t builds, excepted;
+} object_check;
 
 /* One build of the object, and its verdict. It lives in the verdict arena. */
 typedef struct {
     pq_build build;
     pq_request request;
     pq_verdict verdict;
-    pq_image_fields images;
-    pq_table images_by_node, twins;
-    pq_table survivors; /* the findings that remain once every image has a tag */
-} result;
-
-static pq_verdict decide(const object_run *run, const pq_request *request)
-{
-    const pq_checker *judge = run->check->judge;
-
-    return pq_decide(judge->snapshot, request, &judge->context, run->verdict_arena);
-}
+    pq_table images, twins;
+    pq_table *survivors; /* the findings that remain once every image is pinned; made on demand */
+} judged_build;
 
 static pq_str identity_of(pq_arena *arena, const pq_finding *finding)
 {
@@ -53,47 +50,45 @@ static pq_str identity_of(pq_arena *arena, const pq_finding *finding)
     return pq_buf_text(&key);
 }
 
-static bool is_untagged(pq_str text)
-{
-    pq_image image = pq_image_parse(text);
-
-    return pq_image_is_untagged(&image);
-}
-
-/* A tool that adds a tag settles only the findings that a tag cures, and the policies know which
- * those are: a registry that one forbids stays forbidden. */
-static void find_survivors(const object_run *run, result *test)
+static pq_table *find_survivors(const object_check *run, const judged_build *judged)
 {
     pq_arena *arena = run->verdict_arena;
-    pq_request request = test->request;
-    bool any = false;
+    pq_value *pinned = pq_value_clone(arena, judged->request.object);
+    pq_values images = pq_images_of(arena, pinned);
+    pq_table *survivors = PQ_NEW(arena, pq_table);
+    pq_request request = judged->request;
+    pq_context offline = run->context;
 
-    for (size_t i = 0; i < test->images.count; i++)
-        any |= is_untagged(test->images.items[i].node->string);
-    if (!any)
-        return;
+    for (size_t i = 0; i < images.count; i++)
+        pq_edit_counterpart(pinned, images.items[i])->string =
+            pq_image_text(arena, pq_image_parse(images.items[i]->string).repository,
+                          PQ_STR("1.0.0"), PQ_STR(ANY_DIGEST));
+    request.object = pinned;
+    offline.resolver = NULL; /* no registry has these images */
 
-    request.object = pq_value_copy(arena, request.object);
-    pq_image_fields images = pq_images_of(arena, request.object);
-    for (size_t i = 0; i < images.count; i++) {
-        pq_str text = images.items[i].node->string;
-
-        if (is_untagged(text))
-            pq_image_field_set(&images.items[i],
-                               pq_image_join(arena, text, PQ_STR("1.0.0"), PQ_STR(ANY_DIGEST)));
-    }
-    pq_verdict verdict = decide(run, &request);
+    pq_verdict verdict = pq_decide(run->check->checker->snapshot, &request, &offline, arena);
+    survivors->arena = arena;
     for (size_t i = 0; i < verdict.findings.count; i++)
-        pq_table_add(&test->survivors, identity_of(arena, &verdict.findings.items[i]));
+        if (!verdict.findings.items[i].is_error)
+            pq_table_add(survivors, identity_of(arena, &verdict.findings.items[i]));
+    return survivors;
 }
 
-/* The finding's node if it is of this document, and not of a fact or a parameter. */
-static const pq_value *own_node(const object_run *run, const result *test,
-                                const pq_finding *finding)
+/* Only the policies know which findings a tag cures: a registry that one forbids stays forbidden.
+ * So the object is judged once more, with every image pinned. */
+static bool is_cured_by_tag(const object_check *run, judged_build *judged, pq_str identity)
+{
+    if (!judged->survivors)
+        judged->survivors = find_survivors(run, judged);
+    return !pq_table_get(judged->survivors, identity);
+}
+
+/* The finding's node if it is of the judged object, and not of a fact or a parameter. */
+static const pq_value *own_node(const judged_build *judged, const pq_finding *finding)
 {
     const pq_value *root = pq_root_of(finding->node);
-    bool is_own =
-        root == test->request.object || root == test->request.old_object || root == run->document;
+    bool is_own = root == judged->request.object ||
+                  (root == judged->request.old_object && judged->request.review);
 
     return is_own ? finding->node : NULL;
 }
@@ -108,134 +103,182 @@ static bool patch_holds(const pq_value *node)
     return true;
 }
 
-static void downgrade(const object_run *run, const result *test, const pq_value *node,
-                      pq_str identity, pq_file_finding *fault)
+static pq_uncertainty uncertainty_of(const object_check *run, const judged_build *judged,
+                                     const pq_finding *finding, const pq_finding_context *context)
 {
-    const pq_image_field *image = pq_table_get(&test->images_by_node, PQ_KEY_OF(node));
-    const pq_built_image *built = NULL;
+    const pq_build *build = &judged->build;
+    const pq_rendering *rendering = run->check->file->rendering;
+    pq_image image = pq_image_parse(pq_text(context->node));
+    pq_uncertainty uncertainty = {
+        pq_is_placeholder(run->verdict_arena, &context->field, finding->is_about_image),
+        build->overlay && build->overlay->is_component};
 
-    if (image && test->build.images) {
-        size_t index = (size_t)(image - test->images.items);
-
-        built = &test->build.images[index];
-        fault->finding.value = run->written.items[index].node->string;
-    }
-    if (image && is_untagged(node->string) && !pq_table_get(&test->survivors, identity))
-        fault->untagged = node->string;
-    if (fault->finding.action != PQ_DENY)
-        return;
-    if (pq_is_placeholder(run->verdict_arena, node))
-        fault->downgrade_reason = "it looks like a placeholder";
-    else if (test->build.overlay && test->build.overlay->is_component)
-        fault->downgrade_reason = "the users of this Component are elsewhere";
-    else if (built && built->may_be_replaced)
-        fault->downgrade_reason = "a patch, replacement or transformer may yet replace it";
-    if (fault->downgrade_reason)
-        fault->finding.action = PQ_WARN;
+    for (size_t i = 0; build->built && i < build->built->unapplied.count; i++)
+        if (pq_effect_may_cure(build->built->unapplied.items[i], &context->field, finding->policy,
+                               finding->rule))
+            uncertainty.unapplied = build->built->unapplied.items[i]->what;
+    /* Once Flux or Argo CD has had its say, nothing else gives an image a tag. */
+    if (context->blames_tag && pq_image_is_untagged(&image) &&
+        (!rendering || !rendering->deployer.node))
+        uncertainty.untagged = image.text;
+    uncertainty.doubt = rendering ? rendering->doubt : NULL;
+    return uncertainty;
 }
 
-static void copy_texts(pq_arena *arena, pq_file_finding *fault)
+static void copy_texts(pq_arena *arena, pq_file_finding *found)
 {
-    pq_report_finding *finding = &fault->finding;
-    pq_str *texts[] = {&finding->field,       &finding->message,   &finding->hint,
-                       &finding->kind,        &finding->namespace, &finding->name, &finding->fix,
-                       &fault->finding.value, &fault->untagged};
+    pq_report_finding *finding = &found->finding;
+    pq_str *texts[] = {&finding->field,
+                       &finding->message,
+                       &finding->hint,
+                       &finding->kind,
+                       &finding->namespace,
+                       &finding->name,
+                       &finding->value,
+                       &finding->fix,
+                       &finding->excerpt,
+                       &finding->edit.text,
+                       &finding->recorded.name,
+                       &finding->recorded.namespace,
+                       &found->key,
+                       &found->uncertainty.untagged,
+                       &found->fix.edit.replacement};
+    const char **names[] = {&finding->location.file, &found->fix.real, &found->built_by};
 
     for (size_t i = 0; i < PQ_COUNT(texts); i++)
-        *texts[i] = pq_str_copy(arena, *texts[i]);
+        *texts[i] = texts[i]->len ? pq_str_copy(arena, *texts[i]) : PQ_STR("");
+    for (size_t i = 0; i < PQ_COUNT(names); i++)
+        *names[i] = *names[i] ? pq_str_copy(arena, pq_str_of(*names[i])).ptr : NULL;
 }
 
-static void add_candidate(object_run *run, result *test, const pq_finding *finding)
+/* Of the overlays that have a finding, a later one is kept only if it could end otherwise. */
+static void add_distinct(object_check *run, const pq_file_finding *found)
 {
-    const pq_value *node = own_node(run, test, finding);
+    const pq_uncertainty *uncertainty = &found->uncertainty;
+    void **slot = pq_table_slot(
+        &run->by_key,
+        pq_str_format(run->verdict_arena, "%d%d%d%d %.*s %.*s %s", found->finding.action,
+                      uncertainty->is_placeholder, uncertainty->is_in_component,
+                      uncertainty->unapplied != NULL, PQ_FMT(uncertainty->untagged),
+                      PQ_FMT(found->finding.fix), found->key.ptr));
+    distinct_finding *known = *slot;
 
-    if (test->build.is_patch && finding->policy && !patch_holds(node))
-        return;
-
-    pq_str identity = identity_of(run->verdict_arena, finding);
-    void **twins = pq_table_slot(&test->twins, identity);
-    if (!*twins)
-        *twins = PQ_NEW(run->verdict_arena, size_t);
-
-    candidate added = {{pq_report_finding_of(run->verdict_arena, finding, &test->request),
-                        run->check->tally.objects},
-                       (*(size_t *)*twins)++,
-                       run->candidates.count};
-    added.fault.finding.location = pq_file_check_location(run->check, node);
-    if (!added.fault.finding.location.line)
-        added.fault.finding.location = pq_file_check_location(run->check, run->document);
-    if (test->build.overlay)
-        added.fault.finding.overlay = pq_str_of(test->build.overlay->folder);
-    if (run->softens && finding->policy)
-        downgrade(run, test, node, identity, &added.fault);
-    copy_texts(run->arena, &added.fault);
-    PQ_PUSH(run->arena, run->candidates, added);
+    if (!known) {
+        *slot = known = PQ_NEW(run->arena, distinct_finding);
+        *known = (distinct_finding){*found, run->findings.count};
+        copy_texts(run->arena, &known->found);
+        PQ_PUSH(run->arena, run->findings, known);
+    }
+    known->builds += found->fix.real != NULL;
 }
 
-static void explain(const object_run *run, const result *test)
+static void name_build(const object_check *run, const pq_build *build, pq_file_finding *found)
 {
-    const pq_policy *policy = run->check->judge->options->why;
-    pq_buf note = {.arena = run->verdict_arena};
-    size_t findings = 0;
+    const pq_rendering *rendering = run->check->file->rendering;
 
-    for (size_t i = 0; i < test->verdict.findings.count; i++)
-        findings += test->verdict.findings.items[i].policy == policy;
-    for (size_t i = 0; i < test->verdict.traces.count; i++) {
-        const pq_trace *trace = &test->verdict.traces.items[i];
-
-        if (trace->policy != policy)
-            continue;
-        pq_buf_format(&note, "%.*s %s to %.*s %s", PQ_FMT(policy->name),
-                      trace->applied ? "applies" : "does not apply", PQ_FMT(test->request.kind),
-                      pq_str_quote(note.arena, test->request.name));
-        if (trace->applied)
-            pq_buf_format(&note, ", with %zu finding%s", findings, findings == 1 ? "" : "s");
-        else
-            pq_buf_format(&note, ": %.*s", PQ_FMT(trace->why_not));
-        pq_file_check_note(run->check, run->document, false, pq_buf_text(&note));
-        return;
+    if (rendering) {
+        found->finding.overlay = rendering->name;
+        found->built_by = rendering->label;
+    } else if (build->overlay) {
+        found->finding.overlay = pq_str_of(build->overlay->folder);
+        found->built_by = pq_str_format(run->verdict_arena, "overlay %s",
+                                        pq_str_quote(run->verdict_arena, found->finding.overlay))
+                              .ptr;
     }
 }
 
-static void check_request(object_run *run, result *test, bool is_first)
-{
-    test->images_by_node = test->twins = test->survivors = (pq_table){.arena = run->verdict_arena};
-    test->verdict = decide(run, &test->request);
-    if (test->verdict.excepted.count > run->excepted)
-        run->excepted = test->verdict.excepted.count;
-    if (is_first && run->check->judge->options->why)
-        explain(run, test);
-    if (test->verdict.findings.count && run->softens) {
-        if (!test->build.images)
-            test->images = pq_images_of(run->verdict_arena, test->request.object);
-        for (size_t i = 0; i < test->images.count; i++)
-            *pq_table_slot(&test->images_by_node, PQ_KEY_OF(test->images.items[i].node)) =
-                &test->images.items[i];
-        find_survivors(run, test);
-    }
-    for (size_t i = 0; i < test->verdict.findings.count; i++)
-        add_candidate(run, test, &test->verdict.findings.items[i]);
-}
-
-static void check_build(object_run *run, pq_build build, bool is_first)
+static void add_finding(object_check *run, judged_build *judged, const pq_finding *finding)
 {
     pq_arena *arena = run->verdict_arena;
-    const pq_value *object = run->document;
-    bool has_images = build.images && run->written.count;
-    result test = {build};
+    const pq_report_options *report = &run->check->checker->options->report;
+    const pq_value *node = own_node(judged, finding);
+
+    if (judged->build.is_patch && finding->policy && !patch_holds(node))
+        return;
+
+    pq_str identity = identity_of(arena, finding);
+    void **twins = pq_table_slot(&judged->twins, identity);
+    if (!*twins)
+        *twins = PQ_NEW(arena, size_t);
+
+    pq_finding_context context = {run->document, judged->request.object, node,
+                                  pq_field_of(arena, node), .twin = (*(size_t *)*twins)++};
+    pq_file_finding found = {pq_report_finding_of(arena, finding, &judged->request),
+                             .object = run->check->tally.objects};
+    context.blames_tag =
+        pq_table_get(&judged->images, PQ_KEY_OF(node)) && is_cured_by_tag(run, judged, identity);
+    if (!run->is_exact && finding->policy)
+        found.uncertainty = uncertainty_of(run, judged, finding, &context);
+    if (node && !judged->request.review && !found.uncertainty.is_placeholder &&
+        !found.uncertainty.unapplied)
+        context.fix = finding->fix;
+    /* Thousands of findings may share one long annotation, which only a baseline needs. */
+    if (found.finding.value.len > LONGEST_IMAGE && !report->baseline && !report->write_baseline)
+        found.finding.value = PQ_STR("");
+    name_build(run, &judged->build, &found);
+    if (pq_place_finding(run->check, arena, &context, &found))
+        add_distinct(run, &found);
+}
+
+static void explain(const object_check *run, const judged_build *judged)
+{
+    const pq_check_options *options = run->check->checker->options;
+    const pq_findings *excepted = &judged->verdict.excepted;
+    pq_arena *arena = run->verdict_arena;
+    pq_str why = options->why && run->builds == 1 && !run->context.only
+                     ? pq_report_why(arena, options->why, &judged->request, &judged->verdict)
+                     : PQ_STR("");
+
+    if (why.len)
+        pq_file_check_note(run->check, run->document, false, why);
+    for (size_t i = 0; options->report.verbose && !run->excepted && i < excepted->count; i++)
+        if (excepted->items[i].policy != options->why)
+            pq_file_check_note(run->check, run->document, false,
+                               pq_report_excepted(arena, &excepted->items[i]));
+}
+
+static void judge(object_check *run, judged_build *judged)
+{
+    pq_arena *arena = run->verdict_arena;
+
+    judged->images = judged->twins = (pq_table){.arena = arena};
+    judged->verdict =
+        pq_decide(run->check->checker->snapshot, &judged->request, &run->context, arena);
+    run->builds++;
+    run->check->is_pending |= judged->verdict.pending;
+    if (run->check->is_pending)
+        return;
+    explain(run, judged);
+    if (judged->verdict.excepted.count > run->excepted)
+        run->excepted = judged->verdict.excepted.count;
+
+    pq_values images = judged->verdict.findings.count && !judged->request.review
+                           ? pq_images_of(arena, judged->request.object)
+                           : (pq_values){0};
+    for (size_t i = 0; i < images.count; i++)
+        pq_table_add(&judged->images, PQ_KEY_OF(images.items[i]));
+    for (size_t i = 0; i < judged->verdict.findings.count; i++)
+        add_finding(run, judged, &judged->verdict.findings.items[i]);
+}
+
+static void judge_build(object_check *run, pq_build build)
+{
+    const pq_checker *checker = run->check->checker;
+    const pq_rendering *rendering = run->check->file->rendering;
+    pq_arena *arena = run->verdict_arena;
+    pq_str namespace = checker->options->namespace;
+    judged_build judged = {build};
 
     pq_arena_reset(arena);
-    if (has_images) {
-        object = pq_value_clone(arena, object);
-        pq_image_fields images = pq_images_of(arena, object);
-        for (size_t i = 0; i < images.count; i++)
-            pq_image_field_set(&images.items[i], build.images[i].text);
+
+    const pq_value *object = pq_overlay_apply(arena, &build, run->document);
+    if (rendering) {
+        object = pq_with_written_numbers(&run->check->sources, rendering, object);
+        namespace = rendering->namespace.len ? rendering->namespace : namespace;
     }
-    pq_request_from_manifest(arena, object, run->check->judge->options->namespace,
-                             &test.request);
-    if (has_images)
-        test.images = pq_images_of(arena, test.request.object);
-    check_request(run, &test, is_first);
+    pq_request_from_manifest(arena, object, namespace, &judged.request);
+    pq_writer_apply(checker->writer, arena, &judged.request);
+    judge(run, &judged);
 }
 
 static int compare_sizes(size_t a, size_t b)
@@ -243,93 +286,74 @@ static int compare_sizes(size_t a, size_t b)
     return (a > b) - (a < b);
 }
 
-/* 0 for the same finding, whichever overlay earns it. */
-static int compare_findings(const candidate *a, const candidate *b)
+static int by_position(const void *a, const void *b)
 {
-    const pq_report_finding *one = &a->fault.finding, *other = &b->fault.finding;
-    int order = compare_sizes(one->location.line, other->location.line);
+    const distinct_finding *first = *(distinct_finding *const *)a;
+    const distinct_finding *second = *(distinct_finding *const *)b;
+    const pq_report_finding *one = &first->found.finding, *other = &second->found.finding;
+    int order = strcmp(one->location.file, other->location.file);
 
+    order = order ? order : compare_sizes(one->location.line, other->location.line);
     order = order ? order : compare_sizes(one->location.column, other->location.column);
     order = order ? order : pq_str_compare(one->policy, other->policy);
     order = order ? order : pq_str_compare(one->rule, other->rule);
     order = order ? order : pq_str_compare(one->field, other->field);
-    return order ? order : compare_sizes(a->twin, b->twin);
+    return order ? order : compare_sizes(first->order, second->order);
 }
 
-static int compare_candidates(const void *a, const void *b)
-{
-    const candidate *one = a, *other = b;
-    int order = compare_findings(one, other);
-
-    return order ? order : compare_sizes(one->order, other->order);
-}
-
-static void keep_fault(const object_run *run, pq_file_finding fault)
+static void keep_findings(object_check *run)
 {
     pq_file_check *check = run->check;
-    pq_arena *kept = check->worker->kept;
-    uint32_t line = fault.finding.location.line - check->worker->scanner.lines_before;
 
-    /* Reports and baselines end up in logs and in Git. */
-    if (pq_str_is(fault.finding.kind, "Secret"))
-        fault.finding.value = PQ_STR("");
-    else if (check->judge->options->report.output == PQ_OUTPUT_TEXT)
-        pq_lines_excerpt(&check->lines, line, &fault.finding, kept);
-    fault.ignored = pq_lines_ignore(&check->lines, line, &fault.finding);
-    copy_texts(kept, &fault);
-    PQ_PUSH(kept, check->result.faults, fault);
-}
+    check->tally.excepted += run->excepted;
+    if (run->findings.count)
+        qsort(run->findings.items, run->findings.count, sizeof *run->findings.items, by_position);
+    for (size_t i = 0; i < run->findings.count; i++) {
+        pq_file_finding found = run->findings.items[i]->found;
 
-/* Of the overlays that earn a finding, a later one matters only if it could be settled otherwise.
- */
-static void keep_faults(object_run *run)
-{
-    candidate *all = run->candidates.items;
-    pq_table kept = {.arena = run->arena};
-
-    run->check->tally.excepted += run->excepted;
-    if (!all)
-        return;
-    qsort(all, run->candidates.count, sizeof *all, compare_candidates);
-    for (size_t i = 0, first = 0; i < run->candidates.count; i++) {
-        pq_file_finding *fault = &all[i].fault;
-
-        fault->repeats = i > 0 && compare_findings(&all[i - 1], &all[i]) == 0;
-        first = fault->repeats ? first : i;
-        if (pq_table_add(&kept, pq_str_format(run->arena, "%zu %d %.*s", first,
-                                              fault->finding.action, PQ_FMT(fault->untagged))))
-            keep_fault(run, *fault);
+        /* A base is changed only if every overlay of it wants that very change. */
+        if (run->findings.items[i]->builds < run->builds)
+            found.fix.real = NULL;
+        copy_texts(check->worker->kept, &found);
+        PQ_PUSH(check->worker->kept, check->result.findings, found);
     }
 }
 
-static object_run begin(pq_file_check *check, const pq_value *document)
+static object_check begin(pq_file_check *check, const pq_value *document)
 {
     pq_arena *const *arenas = check->worker->scanner.arenas;
 
     pq_arena_reset(arenas[PQ_FOR_OBJECT]);
     pq_arena_reset(arenas[PQ_FOR_VERDICT]);
-    return (object_run){check, arenas[PQ_FOR_OBJECT], arenas[PQ_FOR_VERDICT], document};
+    return (object_check){check,
+                          arenas[PQ_FOR_OBJECT],
+                          arenas[PQ_FOR_VERDICT],
+                          document,
+                          check->checker->context,
+                          check->file->named,
+                          .by_key = {arenas[PQ_FOR_OBJECT]}};
 }
 
-void pq_check_manifest(pq_file_check *check, const pq_value *object)
+bool pq_check_manifest(pq_file_check *check, const pq_value *object)
 {
-    object_run run = begin(check, object);
+    object_check run = begin(check, object);
     pq_builds builds = {&(pq_build){0}, 1};
 
-    run.softens = !check->file->named;
-    if (run.softens && check->file->listings) {
-        run.written = pq_images_of(run.arena, object);
-        builds = pq_overlay_builds(run.arena, check->file, &run.written);
-    }
+    if (!run.is_exact)
+        builds = pq_overlay_builds(run.arena, check->file, object);
     for (size_t i = 0; i < builds.count; i++)
-        check_build(&run, builds.items[i], i == 0);
-    keep_faults(&run);
+        judge_build(&run, builds.items[i]);
+    keep_findings(&run);
+    return builds.count > 0;
 }
 
-void pq_check_review(pq_file_check *check, const pq_value *review, const pq_request *request)
+void pq_check_request(pq_file_check *check, const pq_value *document, const pq_request *request,
+                      const pq_policy *only)
 {
-    object_run run = begin(check, review);
+    object_check run = begin(check, document);
 
-    check_request(&run, &(result){.request = *request}, true);
-    keep_faults(&run);
+    run.is_exact = true;
+    run.context.only = only;
+    judge(&run, &(judged_build){.request = *request});
+    keep_findings(&run);
 }

@@ -27,9 +27,10 @@ void pq_excludes_add(pq_excludes *excludes, const char *base, pq_str line)
     PQ_PUSH(excludes->arena, excludes->rules, rule);
 }
 
-void pq_excludes_read(pq_excludes *excludes, const char *folder, const char *real, pq_diag *diag)
+void pq_excludes_read(pq_excludes *excludes, const char *name, const char *folder, const char *real,
+                      pq_diag *diag)
 {
-    const char *path = pq_name_join(excludes->arena, folder, PQ_IGNORE_FILE);
+    const char *path = pq_name_join(excludes->arena, folder, name);
     struct stat status;
     pq_str rest;
 

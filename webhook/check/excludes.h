@@ -21,8 +21,9 @@ typedef struct {
 /* Adds one line. Of the lines that match a path, the last decides. */
 void pq_excludes_add(pq_excludes *excludes, const char *base, pq_str line);
 
-/* Adds the lines of the ignore file in `folder`, if it has one. `real` is the same folder. */
-void pq_excludes_read(pq_excludes *excludes, const char *folder, const char *real, pq_diag *diag);
+/* Adds the lines of the file `name` in `folder`, if there is one. `real` is the same folder. */
+void pq_excludes_read(pq_excludes *excludes, const char *name, const char *folder, const char *real,
+                      pq_diag *diag);
 
 /* Whether this very path is named. The folders above it are not looked at. */
 bool pq_excludes_match(const pq_excludes *excludes, const char *real, bool is_folder);

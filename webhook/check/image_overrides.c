@@ -50,38 +50,37 @@ static void read_skaffold(pq_arena *arena, const pq_value *config, pq_strs *buil
 
 static void read_overrides(pq_arena *arena, const pq_value *list,
                            pq_image_rule (*read_rule)(pq_arena *, const pq_value *),
-                           pq_image_overrides *image_overrides)
+                           pq_image_overrides *overrides)
 {
-    pq_image_rules rules = {0};
+    size_t count = pq_list_length(list);
 
-    for (size_t i = 0; i < pq_list_length(list); i++)
-        PQ_PUSH(arena, rules, read_rule(arena, pq_items(list)[i]));
-    if (rules.count)
-        PQ_PUSH(arena, image_overrides->overrides, rules);
+    for (size_t i = 0; i < count; i++)
+        PQ_PUSH(arena, overrides->overrides,
+                (pq_override){read_rule(arena, pq_items(list)[i]), count - 1 - i});
 }
 
 static void read_argo(pq_arena *arena, const pq_value *node, size_t depth,
-                      pq_image_overrides *image_overrides)
+                      pq_image_overrides *overrides)
 {
     read_overrides(arena, pq_get(pq_get(node, "kustomize"), "images"), pq_image_rule_read_override,
-                   image_overrides);
+                   overrides);
     for (size_t i = 0; depth < DEEPEST_ARGO_SOURCE && i < pq_count(node); i++)
-        read_argo(arena, pq_member(node, i), depth + 1, image_overrides);
+        read_argo(arena, pq_member(node, i), depth + 1, overrides);
 }
 
 void pq_image_overrides_read(pq_arena *arena, const char *name, const pq_value *document,
-                             pq_image_overrides *image_overrides)
+                             pq_image_overrides *overrides)
 {
     pq_str api_version = pq_text(pq_get(document, "apiVersion"));
 
     if (pq_str_has_prefix(api_version, PQ_STR("skaffold/")))
-        read_skaffold(arena, document, &image_overrides->built);
+        read_skaffold(arena, document, &overrides->built);
     else if (pq_str_has_prefix(api_version, PQ_STR("kustomize.toolkit.fluxcd.io/")))
-        read_overrides(arena, pq_dig(document, "spec.images"), pq_image_rule_read, image_overrides);
+        read_overrides(arena, pq_dig(document, "spec.images"), pq_image_rule_read, overrides);
     else if (pq_str_has_prefix(api_version, PQ_STR("argoproj.io/")))
-        read_argo(arena, pq_get(document, "spec"), 0, image_overrides);
+        read_argo(arena, pq_get(document, "spec"), 0, overrides);
     else if (pq_str_has_prefix(pq_str_of(name), PQ_STR(".argocd-source")))
-        read_argo(arena, document, 0, image_overrides);
+        read_argo(arena, document, 0, overrides);
 }
 
 /* A variable at the end, as in web={{image}}, may well bring the tag. */
@@ -93,13 +92,28 @@ static bool may_have_tag(pq_str image)
     return false;
 }
 
-bool pq_image_overrides_tag(const pq_image_overrides *image_overrides, pq_arena *scratch,
-                            pq_str image)
+void pq_override_index_add(pq_override_index *index, const pq_image_overrides *more)
 {
-    pq_image_matcher matcher = {.arena = scratch};
+    pq_arena *arena = index->built.arena;
 
-    for (size_t i = 0; i < image_overrides->overrides.count; i++) {
-        pq_str left = pq_image_rules_apply(&image_overrides->overrides.items[i], &matcher, image);
+    for (size_t i = 0; i < more->built.count; i++)
+        pq_table_add(&index->built, more->built.items[i]);
+    for (size_t i = 0; i < more->overrides.count; i++) {
+        pq_image_rules_add(arena, &index->rules, more->overrides.items[i].rule);
+        PQ_PUSH(arena, index->list_ends,
+                index->rules.all.count + more->overrides.items[i].after_it);
+    }
+}
+
+bool pq_override_index_tags(const pq_override_index *index, pq_arena *scratch, pq_str image)
+{
+    pq_matcher matcher = {.arena = scratch};
+
+    for (size_t at = 0;
+         (at = pq_image_rules_find(&index->rules, &matcher, image, at)) != PQ_NOT_FOUND;
+         at = index->list_ends.items[at]) {
+        pq_str left =
+            pq_image_rules_apply(&index->rules, &matcher, image, at, index->list_ends.items[at]);
 
         if (!pq_str_equal(left, image) && may_have_tag(left))
             return true;

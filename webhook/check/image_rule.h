@@ -1,27 +1,40 @@
-/* One entry of a kustomization's `images`, applied as kustomize applies it. */
+/* The entries of a kustomization's `images`, applied as kustomize applies them. */
 #pragma once
 
+#include "base/table.h"
+#include "check/pattern.h"
 #include "doc/value.h"
 
+#include <stdatomic.h>
+
 typedef struct {
-    struct pcre2_real_code_8 *pattern; /* NULL if the name is none, so that nothing matches */
-    pq_str new_name, new_tag, digest, tag_suffix;
+    pq_str name, new_name, new_tag, digest, tag_suffix;
+    const pq_pattern *pattern; /* only for a name that is not plain */
+    uint32_t line, column;     /* of the name */
+    atomic_bool *has_matched;  /* set by pq_image_rules_apply */
 } pq_image_rule;
 
-typedef PQ_VECTOR(pq_image_rule) pq_image_rules;
-
-/* Borrows nothing from `entry`. A rule may be shared by threads. */
+/* Both borrow nothing. The second reads one of Argo CD's strings: NAME:TAG, or OLD=NEW[:TAG]. */
 pq_image_rule pq_image_rule_read(pq_arena *arena, const pq_value *entry);
-
-/* The same for one of Argo CD's strings: NAME:TAG, or OLD=NEW with or without a tag. */
 pq_image_rule pq_image_rule_read_override(pq_arena *arena, const pq_value *override);
 
-/* What matching needs. Start with `pq_image_matcher matcher = {.arena = arena};`. */
-typedef struct {
-    pq_arena *arena;
-    struct pcre2_real_match_data_8 *data;
-    struct pcre2_real_match_context_8 *limits;
-} pq_image_matcher;
+typedef PQ_VECTOR(size_t) pq_rule_numbers;
 
-/* The image as the rules in turn leave it, in the matcher's arena if it is new. */
-pq_str pq_image_rules_apply(const pq_image_rules *rules, pq_image_matcher *matcher, pq_str image);
+/* A list of entries, indexed so that its length does not add to the cost of an image. Start with
+ * all zeroes. Once it is complete, threads may share it. */
+typedef struct {
+    PQ_VECTOR(pq_image_rule) all;
+    pq_table by_name;          /* pq_rule_numbers, for plain names */
+    pq_table shapes_by_length; /* pq_strs: one name for each way in which dots are placed */
+    pq_rule_numbers patterns;  /* the entries with other names */
+} pq_image_rules;
+
+void pq_image_rules_add(pq_arena *arena, pq_image_rules *rules, pq_image_rule rule);
+
+/* The number of the first entry from `from` on that matches the image, or PQ_NOT_FOUND. */
+size_t pq_image_rules_find(const pq_image_rules *rules, pq_matcher *matcher, pq_str image,
+                           size_t from);
+
+/* The image as the entries [from, to) in turn leave it, in the matcher's arena if it is new. */
+pq_str pq_image_rules_apply(const pq_image_rules *rules, pq_matcher *matcher, pq_str image,
+                            size_t from, size_t to);

@@ -1,7 +1,8 @@
-/* The tree's kustomizations as a graph, with all that they can do to an image. It lives in the
- * tree's arena, has no cycle, and is only read once it is loaded. */
+/* The tree's kustomizations as a graph. It lives in the tree's arena, has no cycle, and does not
+ * change while files are judged. */
 #pragma once
 
+#include "check/changes.h"
 #include "check/image_rule.h"
 #include "check/tree.h"
 
@@ -17,21 +18,19 @@ typedef struct pq_listing {
     bool is_patch;
 } pq_listing;
 
-/* A patch, replacement or transformer that may set images, in ways that are not followed. */
-typedef struct {
-    const pq_tree_file *file; /* NULL if it is inline */
-    bool sets_any;
-    pq_table owners; /* else the names of the containers whose images it sets */
-} pq_patch;
-
 typedef PQ_VECTOR(pq_kustomization *) pq_kustomizations;
 
 struct pq_kustomization {
     const char *folder, *real_folder, *name;
     bool is_component;
-    bool is_listed; /* else it is an overlay */
+    bool is_listed;   /* else it is an overlay */
+    bool is_rendered; /* a tool has built it, alone or as a part of another */
+    bool is_partial;  /* it may hold images that its own files and members do not show */
+
+    pq_str namespace;
     pq_image_rules images;
-    PQ_VECTOR(pq_patch) patches;
+    pq_changes changes;
+    PQ_VECTOR(const pq_tree_file *) files; /* its resources and patches */
     pq_kustomizations bases, components;
     pq_listing *listings;
 
@@ -40,6 +39,24 @@ struct pq_kustomization {
     size_t height;
 };
 
+/* What only a tool can show. */
+typedef struct {
+    size_t charts, releases, remote_bases, patches, missing_files;
+} pq_unseen;
+
+typedef struct {
+    pq_kustomizations all; /* in the order found */
+    pq_table by_real_folder;
+    pq_unseen unseen;
+} pq_kustomize_graph;
+
 /* Reads the kustomizations that the walk found and all that they list, adds the listed files that
- * the tree lacks, and gives each its listings. Cycles are warnings in the tree's `diag`. */
-void pq_kustomize_load(pq_tree *tree);
+ * the tree lacks, and gives each its listings. Cycles and missing files are warnings in the tree's
+ * `diag`. */
+pq_kustomize_graph pq_kustomize_load(pq_tree *tree);
+
+/* The name of the kustomization file in a folder, or NULL. */
+const char *pq_kustomization_name(pq_arena *arena, const char *folder);
+
+/* Whether an entry of `resources` that is no local path is a URL or a Git repository. */
+bool pq_is_remote_base(pq_str entry);

@@ -1,6 +1,8 @@
 #include "check/lines.h"
 
+#include "base/parse.h"
 #include "check/scan.h"
+#include "doc/reader.h"
 
 #include <ctype.h>
 
@@ -12,8 +14,7 @@ enum {
     MOST_COMMENT_LINES = 50,
 };
 
-/* Empty for a line that does not exist. */
-static pq_str row(pq_lines *lines, uint32_t line)
+pq_str pq_lines_row(pq_lines *lines, uint32_t line)
 {
     for (size_t next; lines->text.len;) {
         pq_str each = {lines->text.ptr, pq_line_length(lines->text, &next)};
@@ -21,6 +22,7 @@ static pq_str row(pq_lines *lines, uint32_t line)
         PQ_PUSH(lines->arena, lines->rows, each);
         lines->text = pq_str_slice(lines->text, next, lines->text.len);
     }
+    line -= lines->lines_before;
     return line >= 1 && line <= lines->rows.count ? lines->rows.items[line - 1] : PQ_STR("");
 }
 
@@ -33,12 +35,23 @@ static size_t skip_characters(pq_str text, size_t at, size_t count)
     return at;
 }
 
-void pq_lines_excerpt(pq_lines *lines, uint32_t line, pq_report_finding *finding, pq_arena *arena)
+/* Reports end up in logs. In flow style a Secret may share its line with another object. */
+static bool may_show_secret(pq_str line, const pq_report_finding *finding)
 {
-    pq_str text = row(lines, line);
+    for (const char *const *sign = PQ_NAMES("kind: Secret", "\"Secret\"", "secretGenerator"); *sign;
+         sign++)
+        if (pq_str_find(line, pq_str_of(*sign)) != PQ_NOT_FOUND)
+            return true;
+    return pq_str_is(finding->kind, "Secret");
+}
+
+void pq_lines_excerpt(pq_lines *lines, pq_report_finding *finding, pq_arena *arena)
+{
+    pq_str text = pq_lines_row(lines, finding->location.line);
     size_t before = finding->location.column ? finding->location.column - 1 : 0;
 
-    if (before > LONGEST_WALK)
+    if (before > LONGEST_WALK ||
+        may_show_secret(pq_str_slice(text, 0, (size_t)16 * LONGEST_WALK), finding))
         return;
     size_t shown = before < SHOWN_BEFORE ? before : SHOWN_BEFORE;
     size_t from = skip_characters(text, 0, before - shown);
@@ -113,10 +126,10 @@ static bool comment_ignores(pq_str comment, const pq_report_finding *finding)
 
 bool pq_lines_ignore(pq_lines *lines, uint32_t line, const pq_report_finding *finding)
 {
-    if (comment_ignores(comment_of(row(lines, line)), finding))
+    if (comment_ignores(comment_of(pq_lines_row(lines, line)), finding))
         return true;
     for (uint32_t up = 1; up < line && up <= MOST_COMMENT_LINES; up++) {
-        pq_str above = pq_str_trim(pq_str_slice(row(lines, line - up), 0, LONGEST_WALK));
+        pq_str above = pq_str_trim(pq_str_slice(pq_lines_row(lines, line - up), 0, LONGEST_WALK));
 
         if (!pq_str_has_prefix(above, PQ_STR("#")))
             break;
@@ -124,4 +137,19 @@ bool pq_lines_ignore(pq_lines *lines, uint32_t line, const pq_report_finding *fi
             return true;
     }
     return false;
+}
+
+pq_str pq_lines_helm_source(pq_lines *lines, uint32_t line)
+{
+    pq_str source = {0};
+
+    while (line-- > lines->lines_before + 1) {
+        pq_str above = pq_str_trim(pq_lines_row(lines, line));
+
+        if (pq_str_skip(&above, "# Source: "))
+            source = above;
+        else if (above.len && above.ptr[0] != '#')
+            break;
+    }
+    return source;
 }

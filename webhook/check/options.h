@@ -6,8 +6,17 @@
 typedef struct {
     pq_strs paths; /* files, folders, or "-" for standard input */
     pq_strs excludes;
-    pq_str namespace;     /* for objects that name none; may be empty */
-    const pq_policy *why; /* say for each object why this policy did or did not apply; or NULL */
-    size_t threads;       /* 0 for one on each core */
+    bool only_tracked; /* in a folder, read only the files that git tracks */
+
+    bool renders;                   /* run kustomize, helm and flux, and judge their output */
+    bool fetches;                   /* let them fetch remote bases and charts */
+    bool fixes;                     /* write the findings' fixes into the files */
+    const char *kubernetes_version; /* for Helm's .Capabilities, or NULL */
+
+    pq_str namespace;        /* for objects that name none; may be empty */
+    pq_str user;             /* who writes the objects; may be empty */
+    const char *old_objects; /* a file of stored objects, which the manifests update; or NULL */
+    const pq_policy *why;    /* say for each object why this policy did or did not apply; or NULL */
+    size_t threads;          /* 0 for one on each core */
     pq_report_options report;
 } pq_check_options;

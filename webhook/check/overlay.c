@@ -1,87 +1,105 @@
-/* Follows the listings upwards, from the file to each overlay. Equal sets of images are one
- * pointer, so that ways which meet again, as in a diamond, are seen to be the same from there on.
- */
+/* Follows the listings upwards, from the file to each overlay. Equal states are one pointer, so
+ * where two ways meet again, as in a diamond, the rest is worked out once. */
 #include "check/overlay.h"
 
-#include <stdlib.h>
+#include "check/images.h"
+#include "doc/edit.h"
 
-typedef const pq_built_image *state;
+#include <stdlib.h>
 
 typedef struct {
     pq_arena *arena;
     const pq_tree_file *file;
-    const pq_image_fields *fields;
-    pq_image_matcher matcher;
+    const pq_value *object;
+    size_t image_count;
+    pq_matcher matcher;
     pq_table states, climbed, components_built, builds_by_key;
     PQ_VECTOR(pq_build *) builds;
-} trace;
+} ascent;
 
-static state intern(trace *run, pq_built_image *images)
+static pq_built *intern(ascent *run, pq_built built)
 {
     pq_buf key = {.arena = run->arena};
 
-    for (size_t i = 0; i < run->fields->count; i++) {
-        pq_buf_add(&key, PQ_KEY_OF(images[i].text.len));
-        pq_buf_add(&key, images[i].text);
-        pq_buf_add_byte(&key, images[i].may_be_replaced ? 'y' : 'n');
+    for (size_t i = 0; i < run->image_count; i++) {
+        pq_buf_add(&key, PQ_KEY_OF(built.images[i].len));
+        pq_buf_add(&key, built.images[i]);
     }
+    pq_buf_add(&key, PQ_KEY_OF(built.namespace.len));
+    pq_buf_add(&key, built.namespace);
+    for (size_t i = 0; i < built.unapplied.count; i++)
+        pq_buf_add(&key, PQ_KEY_OF(built.unapplied.items[i]));
 
     void **slot = pq_table_slot(&run->states, pq_buf_text(&key));
-    if (!*slot)
-        *slot = images;
+    if (!*slot) {
+        *slot = PQ_NEW(run->arena, pq_built);
+        *(pq_built *)*slot = built;
+    }
     return *slot;
 }
 
-static bool may_replace(const trace *run, const pq_kustomization *node, pq_str owner)
+static void add_effect(ascent *run, pq_built *built, pq_patch_subject *subject,
+                       const pq_effect *effect)
 {
-    for (size_t i = 0; i < node->patches.count; i++) {
-        const pq_patch *patch = &node->patches.items[i];
-
-        if (patch->file != run->file && (patch->sets_any || pq_table_get(&patch->owners, owner)))
-            return true;
-    }
-    return false;
+    for (size_t i = 0; i < built->unapplied.count; i++)
+        if (built->unapplied.items[i] == effect)
+            return;
+    PQ_PUSH(run->arena, built->unapplied, effect);
+    subject->is_renamed |= effect->renames;
+    subject->is_relabelled |= effect->relabels;
 }
 
-static state apply_images_step(trace *run, const pq_kustomization *node, state before)
+/* The steps of a kustomization that follow its resources and components. */
+static pq_built *apply_own_steps(ascent *run, const pq_kustomization *node, pq_built *before)
 {
-    if (!run->fields->count || (!node->images.count && !node->patches.count))
+    if (!node->images.all.count && !node->changes.count && !node->namespace.len)
         return before;
 
-    pq_built_image *after = PQ_NEW_ARRAY(run->arena, pq_built_image, run->fields->count);
-    for (size_t i = 0; i < run->fields->count; i++) {
-        after[i] = before[i];
-        after[i].may_be_replaced |= may_replace(run, node, run->fields->items[i].owner);
-        after[i].text = pq_image_rules_apply(&node->images, &run->matcher, after[i].text);
+    pq_str *images = PQ_NEW_ARRAY(run->arena, pq_str, run->image_count + 1);
+    pq_built after = {images, node->namespace.len ? node->namespace : before->namespace};
+    pq_patch_subject subject = {run->object, after.namespace};
+
+    for (size_t i = 0; i < run->image_count; i++)
+        images[i] = pq_image_rules_apply(&node->images, &run->matcher, before->images[i], 0,
+                                         node->images.all.count);
+    for (size_t i = 0; i < before->unapplied.count; i++)
+        add_effect(run, &after, &subject, before->unapplied.items[i]);
+    for (size_t i = 0; i < node->changes.count; i++) {
+        const pq_change *change = &node->changes.items[i];
+
+        if (change->file != run->file &&
+            pq_patch_target_may_select(&change->target, &subject, &run->matcher))
+            add_effect(run, &after, &subject, change->effect);
     }
     return intern(run, after);
 }
 
-static state apply_component(trace *run, const pq_kustomization *component, state images);
+static pq_built *apply_component(ascent *run, const pq_kustomization *component, pq_built *before);
 
 /* The rest of a kustomization's build, from one of its components on. */
-static state finish(trace *run, const pq_kustomization *node, size_t component, state images)
+static pq_built *finish(ascent *run, const pq_kustomization *node, size_t component,
+                        pq_built *built)
 {
-    for (size_t i = component; run->fields->count && i < node->components.count; i++)
-        images = apply_component(run, node->components.items[i], images);
-    return apply_images_step(run, node, images);
+    for (size_t i = component; i < node->components.count; i++)
+        built = apply_component(run, node->components.items[i], built);
+    return apply_own_steps(run, node, built);
 }
 
-static state apply_component(trace *run, const pq_kustomization *component, state images)
+static pq_built *apply_component(ascent *run, const pq_kustomization *component, pq_built *before)
 {
-    const void *key[] = {component, images};
-    state built = pq_table_get(&run->components_built, PQ_KEY_OF(key));
+    const void *key[] = {component, before};
+    pq_built *after = pq_table_get(&run->components_built, PQ_KEY_OF(key));
 
-    if (!built) {
-        built = finish(run, component, 0, images);
-        *pq_table_slot(&run->components_built, PQ_KEY_OF(key)) = (void *)built;
+    if (!after) {
+        after = finish(run, component, 0, before);
+        *pq_table_slot(&run->components_built, PQ_KEY_OF(key)) = after;
     }
-    return built;
+    return after;
 }
 
-static void add_build(trace *run, pq_build build)
+static void add_build(ascent *run, pq_build build)
 {
-    uintptr_t key[] = {(uintptr_t)build.images, build.is_patch, build.overlay->is_component};
+    uintptr_t key[] = {(uintptr_t)build.built, build.is_patch, build.overlay->is_component};
     void **slot = pq_table_slot(&run->builds_by_key, PQ_KEY_OF(key));
     pq_build *known = *slot;
 
@@ -94,18 +112,18 @@ static void add_build(trace *run, pq_build build)
     }
 }
 
-static void climb(trace *run, const pq_listing *listing, state images, bool is_patch)
+static void climb(ascent *run, const pq_listing *listing, pq_built *built, bool is_patch)
 {
     const pq_kustomization *node = listing->by;
 
-    images = finish(run, node, listing->next_component, images);
-    uintptr_t key[] = {(uintptr_t)node, (uintptr_t)images, is_patch};
+    built = finish(run, node, listing->next_component, built);
+    uintptr_t key[] = {(uintptr_t)node, (uintptr_t)built, is_patch};
     if (!pq_table_add(&run->climbed, PQ_KEY_OF(key)))
         return;
-    if (!node->is_listed)
-        add_build(run, (pq_build){node, images, is_patch});
+    if (!node->is_listed && !node->is_rendered)
+        add_build(run, (pq_build){node, built, is_patch});
     for (const pq_listing *above = node->listings; above; above = above->next)
-        climb(run, above, images, is_patch);
+        climb(run, above, built, is_patch);
 }
 
 static int by_overlay(const void *a, const void *b)
@@ -113,20 +131,21 @@ static int by_overlay(const void *a, const void *b)
     return strcmp(((const pq_build *)a)->overlay->folder, ((const pq_build *)b)->overlay->folder);
 }
 
-static state as_written(trace *run)
+static pq_built *as_written(ascent *run)
 {
-    pq_built_image *images = PQ_NEW_ARRAY(run->arena, pq_built_image, run->fields->count + 1);
+    pq_values nodes = pq_images_of(run->arena, run->object);
+    pq_str *images = PQ_NEW_ARRAY(run->arena, pq_str, nodes.count + 1);
 
-    for (size_t i = 0; i < run->fields->count; i++)
-        images[i].text = run->fields->items[i].node->string;
-    return intern(run, images);
+    run->image_count = nodes.count;
+    for (size_t i = 0; i < nodes.count; i++)
+        images[i] = nodes.items[i]->string;
+    return intern(run, (pq_built){images});
 }
 
-pq_builds pq_overlay_builds(pq_arena *arena, const pq_tree_file *file,
-                            const pq_image_fields *images)
+pq_builds pq_overlay_builds(pq_arena *arena, const pq_tree_file *file, const pq_value *object)
 {
-    trace run = {arena, file, images, {arena}, {arena}, {arena}, {arena}, {arena}};
-    state written = as_written(&run);
+    ascent run = {arena, file, object, 0, {arena}, {arena}, {arena}, {arena}, {arena}};
+    pq_built *written = file->listings ? as_written(&run) : NULL;
     pq_builds builds = {0};
     bool only_patch = file->listings != NULL;
 
@@ -138,7 +157,25 @@ pq_builds pq_overlay_builds(pq_arena *arena, const pq_tree_file *file,
         PQ_PUSH(arena, builds, *run.builds.items[i]);
     if (builds.count)
         qsort(builds.items, builds.count, sizeof *builds.items, by_overlay);
-    else
+    else if (!file->is_rendered)
         PQ_PUSH(arena, builds, (pq_build){.is_patch = only_patch});
     return builds;
+}
+
+const pq_value *pq_overlay_apply(pq_arena *arena, const pq_build *build, const pq_value *object)
+{
+    if (!build->built)
+        return object;
+
+    pq_value *copy = pq_value_clone(arena, object), *metadata = pq_edit_dig(copy, "metadata");
+    pq_values images = pq_images_of(arena, copy);
+    for (size_t i = 0; i < images.count; i++)
+        pq_edit_counterpart(copy, images.items[i])->string = build->built->images[i];
+    /* kustomize also renames a Namespace to the one that it sets. */
+    if (build->built->namespace.len && pq_is(metadata, PQ_MAP))
+        pq_map_put(
+            arena, metadata,
+            pq_str_of(pq_is_text(pq_get(object, "kind"), "Namespace") ? "name" : "namespace"),
+            pq_string(arena, build->built->namespace));
+    return copy;
 }

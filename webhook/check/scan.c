@@ -139,7 +139,7 @@ static void run_guarded(void *context)
     pq_diag diag = {.arena = scanner->arenas[PQ_FOR_FILE]};
     work->state = read_and_visit(scanner, work->scan, &diag);
     if (work->state != PQ_SCANNED)
-        scanner->problem = diag.diagnostics.items[diag.diagnostics.count - 1];
+        scanner->error = diag.diagnostics.items[diag.diagnostics.count - 1];
 }
 
 static void start(pq_scanner *scanner)
@@ -165,8 +165,8 @@ pq_scan_state pq_scan_file(pq_scanner *scanner, const pq_scan *scan)
     /* The jump out of one guard passed over those inside it, whose arenas are now unusable. */
     pq_scanner_free(scanner);
     start(scanner);
-    scanner->problem.location.file = scan->path;
-    scanner->problem.message =
+    scanner->error.location.file = scan->path;
+    scanner->error.message =
         pq_str_format(scanner->arenas[PQ_FOR_FILE], "%s needs more than the limit of %zu MiB",
                       work.exhausted < PQ_FOR_OBJECT ? "reading it" : "judging one of its objects",
                       limits[work.exhausted] / PQ_MIB);

@@ -25,7 +25,7 @@ typedef enum {
 typedef struct {
     pq_arena *arenas[PQ_SCAN_ARENAS]; /* a visitor that exhausts one ends the scan */
     pq_str bytes, text;               /* `bytes.ptr` is NULL if they were not read */
-    pq_diagnostic problem;            /* why the state is not PQ_SCANNED */
+    pq_diagnostic error;              /* why the state is not PQ_SCANNED */
 
     /* The part that is being visited. Its nodes count their lines from its start. */
     pq_str part;

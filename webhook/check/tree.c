@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/file_names.h"
+#include "check/tracked.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -33,6 +34,12 @@ static bool is_chart_templates(pq_tree *tree, const char *real)
 {
     return strcmp(pq_name_base(real), "templates") == 0 &&
            is_chart(tree, pq_name_folder(tree->scratch, real));
+}
+
+static bool is_untracked(const pq_tree *tree, const char *real)
+{
+    return tree->options->only_tracked && pq_tree_holds(tree, real) &&
+           !pq_table_get(&tree->tracked, pq_str_of(real));
 }
 
 static void walk(pq_tree *tree, pq_folder *folder, pq_skip skip);
@@ -72,6 +79,7 @@ static void visit(pq_tree *tree, const pq_folder *folder, const struct dirent *e
     } else if (!skip && type == DT_LNK && (target == DT_DIR || target == DT_UNKNOWN)) {
         add_file(tree, folder, name, target == DT_DIR ? PQ_SKIP_FOLDER_LINK : PQ_SKIP_BROKEN_LINK);
     } else if (pq_file_is_document(name) || pq_name_is_kustomization(name)) {
+        skip = !skip && is_untracked(tree, real) ? PQ_SKIP_UNTRACKED : skip;
         /* Reading a pipe or a device might never end. */
         skip = skip || target == DT_REG ? skip : PQ_SKIP_SPECIAL;
         add_file(tree, folder, name, skip)->is_link = type == DT_LNK;
@@ -95,7 +103,8 @@ static void walk(pq_tree *tree, pq_folder *folder, pq_skip skip)
     for (int i = 0; i < count && !skip; i++) {
         folder->in_chart |= strcmp(entries[i]->d_name, "Chart.yaml") == 0;
         if (strcmp(entries[i]->d_name, PQ_IGNORE_FILE) == 0)
-            pq_excludes_read(&tree->excludes, folder->path, folder->real, &tree->diag);
+            pq_excludes_read(&tree->excludes, PQ_IGNORE_FILE, folder->path, folder->real,
+                             &tree->diag);
     }
     for (int i = 0; i < count; i++) {
         pq_arena_reset(tree->scratch);
@@ -124,25 +133,42 @@ static void read_outer_ignore_files(pq_tree *tree, const char *real)
         return;
     const char *parent = pq_name_folder(tree->arena, real);
     read_outer_ignore_files(tree, parent);
-    pq_excludes_read(&tree->excludes, pq_name_relative(tree->arena, tree->working_folder, parent),
-                     parent, &tree->diag);
+    pq_excludes_read(&tree->excludes, PQ_IGNORE_FILE,
+                     pq_name_relative(tree->arena, tree->working_folder, parent), parent,
+                     &tree->diag);
+}
+
+static bool is_among_templates(pq_tree *tree, const char *real)
+{
+    for (const char *at = real; strcmp(at, "/") != 0; at = pq_name_folder(tree->scratch, at))
+        if (is_chart_templates(tree, at))
+            return true;
+    return false;
+}
+
+/* Editors and hooks name a chart's templates too, and some of those parse as YAML. */
+static bool is_named_template(pq_tree *tree, pq_str path)
+{
+    const char *real = pq_str_is(path, "-") ? NULL : pq_name_real(tree->scratch, path.ptr);
+
+    return real && is_among_templates(tree, real);
 }
 
 static void add_root(pq_tree *tree, const pq_check_options *options, pq_str path, const char *real)
 {
     pq_folder *root = PQ_NEW(tree->arena, pq_folder);
-    pq_skip skip = PQ_NOT_SKIPPED;
+    pq_skip skip = is_among_templates(tree, real) ? PQ_SKIP_CHART_TEMPLATE : PQ_NOT_SKIPPED;
 
     while (path.len > 1 && path.ptr[path.len - 1] == '/')
         path.len--;
     if (path.len > 2 && pq_str_has_prefix(path, PQ_STR("./")) && path.ptr[2] != '/')
         path = pq_str_slice(path, 2, path.len);
     *root = (pq_folder){pq_str_copy(tree->arena, path).ptr, real};
-    for (const char *at = real; strcmp(at, "/") != 0; at = pq_name_folder(tree->scratch, at)) {
+    for (const char *at = real; strcmp(at, "/") != 0; at = pq_name_folder(tree->scratch, at))
         root->in_chart |= is_chart(tree, at);
-        skip = is_chart_templates(tree, at) ? PQ_SKIP_CHART_TEMPLATE : skip;
-    }
     PQ_PUSH(tree->arena, tree->roots, root);
+    if (options->only_tracked)
+        pq_tracked_add(&tree->tracked, tree->working_folder, real, &tree->diag);
     read_outer_ignore_files(tree, real);
     add_exclude_flags(tree, &options->excludes, root);
     walk(tree, root, skip);
@@ -156,7 +182,9 @@ static void add_argument(pq_tree *tree, const pq_check_options *options, pq_str 
     if (real)
         add_root(tree, options, path, real);
     else
-        add_file(tree, NULL, path.ptr, PQ_NOT_SKIPPED)->named = true;
+        add_file(tree, NULL, path.ptr,
+                 is_named_template(tree, path) ? PQ_SKIP_CHART_TEMPLATE : PQ_NOT_SKIPPED)
+            ->named = true;
 }
 
 static const char *real_path_of(pq_tree *tree, const pq_tree_file *file)
@@ -205,7 +233,9 @@ pq_tree *pq_tree_new(const pq_check_options *options)
     pq_tree *tree = PQ_NEW(arena, pq_tree);
     const char *working_folder = pq_name_real(arena, ".");
 
-    *tree = (pq_tree){.arena = arena,
+    *tree = (pq_tree){.options = options,
+                      .arena = arena,
+                      .tracked = {.arena = arena},
                       .scratch = pq_arena_new(0),
                       .diag = {.arena = arena},
                       .working_folder = working_folder ? working_folder : "/",
@@ -229,12 +259,30 @@ const char *pq_tree_path(pq_arena *arena, const pq_tree_file *file)
     return file->folder ? pq_name_join(arena, file->folder->path, file->name) : file->name;
 }
 
-const char *pq_tree_show(pq_tree *tree, const char *real)
+static const pq_folder *root_above(const pq_tree *tree, const char *real)
 {
-    if (!tree->roots.count || tree->roots.items[0]->path[0] == '/')
-        return pq_str_copy(tree->arena, pq_str_of(real)).ptr;
+    for (size_t i = 0; i < tree->roots.count; i++)
+        if (pq_name_below(tree->roots.items[i]->real, real))
+            return tree->roots.items[i];
+    return NULL;
+}
 
-    const char *path = pq_name_relative(tree->arena, tree->working_folder, real);
+bool pq_tree_holds(const pq_tree *tree, const char *real)
+{
+    return root_above(tree, real) != NULL;
+}
+
+const char *pq_tree_show(pq_arena *arena, const pq_tree *tree, const char *real)
+{
+    const pq_folder *root = root_above(tree, real);
+    const char *below = root ? pq_name_below(root->real, real) : NULL, *path;
+
+    if (root)
+        path = *below ? pq_name_join(arena, root->path, below) : root->path;
+    else if (tree->roots.count && tree->roots.items[0]->path[0] == '/')
+        path = pq_str_copy(arena, pq_str_of(real)).ptr;
+    else
+        path = pq_name_relative(arena, tree->working_folder, real);
     return strcmp(path, "-") == 0 ? "./-" : path; /* a file, and not standard input */
 }
 
@@ -243,30 +291,42 @@ static bool holds_a_root(const pq_tree *tree, const char *real)
     for (size_t i = 0; i < tree->roots.count; i++)
         if (pq_name_below(real, tree->roots.items[i]->real))
             return true;
-    return false;
+    return strcmp(real, "/") == 0;
 }
 
-/* Whether the file or a folder above it is excluded. What the user asked to check never is. */
-static bool is_excluded(pq_tree *tree, const char *real)
+bool pq_tree_excludes(pq_arena *arena, const pq_tree *tree, const char *real, bool is_folder)
 {
-    for (const char *at = real; !holds_a_root(tree, at); at = pq_name_folder(tree->scratch, at))
-        if (pq_excludes_match(&tree->excludes, at, at != real))
+    for (const char *at = real; tree->excludes.rules.count && !holds_a_root(tree, at);
+         at = pq_name_folder(arena, at))
+        if (pq_excludes_match(&tree->excludes, at, is_folder || at != real))
             return true;
     return false;
 }
 
-pq_tree_file *pq_tree_follow(pq_tree *tree, const char *real)
+pq_tree_file *pq_tree_find(pq_tree *tree, const char *real)
 {
     if (!tree->is_indexed)
         index_files(tree);
+    return pq_table_get(&tree->by_real_path, pq_str_of(real));
+}
 
-    void **slot = pq_table_slot(&tree->by_real_path, pq_str_of(real));
-    if (!*slot)
-        *slot = add_file(tree, NULL, pq_tree_show(tree, real), PQ_SKIP_HIDDEN);
+pq_tree_file *pq_tree_follow(pq_tree *tree, const char *real)
+{
+    pq_tree_file *file = pq_tree_find(tree, real);
 
-    pq_tree_file *file = *slot;
+    if (!file) {
+        file = add_file(tree, NULL, pq_tree_show(tree->scratch, tree, real), PQ_SKIP_HIDDEN);
+        *pq_table_slot(&tree->by_real_path, pq_str_of(real)) = file;
+    }
     if (file->skip == PQ_SKIP_HIDDEN)
-        file->skip = is_excluded(tree, real) ? PQ_SKIP_EXCLUDED : PQ_NOT_SKIPPED;
+        file->skip = pq_tree_excludes(tree->scratch, tree, real, false) ? PQ_SKIP_EXCLUDED
+                     : is_untracked(tree, real)                         ? PQ_SKIP_UNTRACKED
+                                                                        : PQ_NOT_SKIPPED;
     pq_arena_reset(tree->scratch);
     return file;
+}
+
+void pq_tree_add_rendering(pq_tree *tree, const char *path, const struct pq_rendering *rendering)
+{
+    add_file(tree, NULL, path, PQ_NOT_SKIPPED)->rendering = rendering;
 }

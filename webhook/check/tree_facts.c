@@ -1,20 +1,25 @@
 #include "check/tree_facts.h"
 
 #include "api/defaults.h"
-#include "check/kustomize.h"
+#include "api/kinds.h"
+#include "check/overlay.h"
+#include "check/render/rendering.h"
 #include "doc/documents.h"
 #include "doc/edit.h"
 #include "doc/path.h"
+#include "report/format.h"
 
 typedef struct {
     const pq_policy_set *set;
     PQ_VECTOR(size_t) sources;
-    pq_strs kinds; /* one for each source */
+    pq_strs kinds;    /* one for each source */
+    pq_str namespace; /* for objects that name none */
 } wanted;
 
 typedef struct {
     const wanted *search;
     pq_worker *worker;
+    const pq_tree_file *file;
     pq_values found;
 } file_search;
 
@@ -33,6 +38,8 @@ static wanted what_is_wanted(pq_arena *arena, const pq_policy_set *set)
 
     if (set->namespace_source != PQ_NO_SOURCE)
         want(arena, &search, set->namespace_source, PQ_STR("Namespace"));
+    if (set->exception_source != PQ_NO_SOURCE)
+        want(arena, &search, set->exception_source, PQ_STR("ConfigMap"));
     for (size_t i = 0; i < set->policies.count; i++) {
         const pq_policy *policy = &set->policies.items[i];
 
@@ -57,10 +64,38 @@ static const pq_source *holder_of(const wanted *search, const pq_value *object)
     return NULL;
 }
 
+static bool is_exceptions(const wanted *search, const pq_value *object)
+{
+    const pq_policy_set *set = search->set;
+
+    return set->exception_source != PQ_NO_SOURCE &&
+           pq_source_holds(&set->sources.items[set->exception_source], object);
+}
+
+static void keep(file_search *run, pq_arena *scratch, const pq_value *object)
+{
+    pq_arena *kept = run->worker->kept;
+    pq_value *copy = pq_value_copy(kept, pq_with_defaults(scratch, object));
+    pq_value *metadata = pq_edit_dig(copy, "metadata");
+    pq_str namespace = run->file->rendering ? run->file->rendering->namespace : PQ_STR("");
+    pq_str group, version;
+
+    pq_split_api_version(pq_text(pq_get(copy, "apiVersion")), &group, &version);
+    namespace = namespace.len ? namespace : run->search->namespace;
+    /* An exception holds only in its own namespace, while a parameter with none fits any. */
+    if (!namespace.len && is_exceptions(run->search, object))
+    namespace = PQ_STR("default");
+    if (namespace.len && !pq_get(metadata, "namespace") &&
+        pq_kind_scope(group, pq_text(pq_get(copy, "kind"))) == PQ_NAMESPACED)
+        pq_map_put(kept, metadata, PQ_STR("namespace"), pq_string(kept, namespace));
+    copy->line += run->worker->scanner.lines_before;
+    PQ_PUSH(kept, run->found, copy);
+}
+
 static void search_part(void *context, const pq_values *documents)
 {
     file_search *run = context;
-    pq_arena *arena = run->worker->scanner.arenas[PQ_FOR_PART], *kept = run->worker->kept;
+    pq_arena *arena = run->worker->scanner.arenas[PQ_FOR_PART];
     pq_values objects = {0};
 
     for (size_t i = 0; i < documents->count; i++)
@@ -71,33 +106,25 @@ static void search_part(void *context, const pq_values *documents)
 
         if (!source || !pq_get(object, "apiVersion") || !pq_dig(object, "metadata.name"))
             continue;
-        pq_value *copy = pq_value_copy(kept, pq_with_defaults(arena, object));
-        copy->line += run->worker->scanner.lines_before;
-        PQ_PUSH(kept, run->found, copy);
-    }
-}
 
-static bool is_only_a_patch(const pq_tree_file *file)
-{
-    for (const pq_listing *listing = file->listings; listing; listing = listing->next)
-        if (!listing->is_patch)
-            return false;
-    return file->listings && !file->named;
+        pq_builds builds = run->file->named ? (pq_builds){&(pq_build){0}, 1}
+                                            : pq_overlay_builds(arena, run->file, object);
+        for (size_t j = 0; j < builds.count; j++)
+            if (!builds.items[j].is_patch)
+                keep(run, arena, pq_overlay_apply(arena, &builds.items[j], object));
+    }
 }
 
 static void search_file(const void *context, pq_worker *worker, pq_tree_file *file)
 {
-    file_search run = {context, worker};
-
-    if (is_only_a_patch(file))
-        return;
+    file_search run = {context, worker, file};
 
     pq_scan scan = {pq_worker_path(worker, file), NULL, &run.search->kinds, search_part, &run};
     pq_scan_state state = pq_scan_file(&worker->scanner, &scan);
     if (state == PQ_SCANNED && run.found.count)
         pq_worker_result(worker, file)->facts = run.found;
     if (!worker->scanner.bytes.ptr)
-        pq_worker_keep_problem(worker, file);
+        pq_worker_keep_error(worker, file);
     else if (file->named)
         pq_worker_result(worker, file)->bytes = pq_str_copy(worker->kept, worker->scanner.bytes);
 }
@@ -130,6 +157,8 @@ static void define(gathering *all, const pq_tree_file *file, const pq_value *obj
     pq_str key = pq_source_key(arena, all->source, object);
     pq_location location = pq_location_of(pq_tree_path(arena, file), object);
 
+    if (file->rendering)
+        location = (pq_location){file->rendering->name.ptr};
     if (pq_map_get(all->known, key))
         return;
 
@@ -147,8 +176,8 @@ static void define(gathering *all, const pq_tree_file *file, const pq_value *obj
                      : pq_equal(object, first->object))
         return;
     first->is_disputed |= is_namespace;
-    pq_diag_warn(&all->tree->diag, location, "%s differs from the one at %s:%u, so %s; %s",
-                 pq_str_quote(arena, key), first->location.file, first->location.line,
+    pq_diag_warn(&all->tree->diag, location, "%s differs from the one in %s, so %s; %s",
+                 pq_str_quote(arena, key), pq_format_location(arena, first->location).ptr,
                  is_namespace ? "its labels are not known" : "policies see only that one",
                  "give the right one with --facts");
 }
@@ -174,6 +203,7 @@ pq_snapshot *pq_tree_facts(pq_snapshot *base, pq_tree *tree, pq_pool *pool)
     wanted search = what_is_wanted(tree->arena, set);
     pq_values objects = {0};
 
+    search.namespace = tree->options->namespace;
     if (!search.sources.count)
         return pq_snapshot_retain(base);
     pq_pool_run(pool, tree, "finding namespaces and parameters", search_file, &search);

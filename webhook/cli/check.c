@@ -10,6 +10,13 @@ static int check(const pq_options *options, const pq_online *facts)
         .paths = options->arguments,
         .excludes = options->excludes,
         .namespace = pq_str_of(options->namespace),
+        .only_tracked = options->tracked,
+        .renders = options->render,
+        .fetches = options->fetch,
+        .fixes = options->fix,
+        .kubernetes_version = options->kubernetes_version,
+        .user = pq_str_of(options->as),
+        .old_objects = options->old_object,
         .threads = options->threads,
         .report = {options->output, options->strict, options->verbose, options->baseline,
                    options->write_baseline},
@@ -20,7 +27,7 @@ static int check(const pq_options *options, const pq_online *facts)
         if (!chosen.why)
             return PQ_EXIT_TROUBLE;
     }
-    return (int)pq_check(&chosen, facts->snapshot, facts->resolver);
+    return (int)pq_check(&chosen, facts->snapshot, facts->lookups);
 }
 
 int pq_command_check(const pq_options *options)

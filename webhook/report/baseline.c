@@ -61,9 +61,14 @@ static pq_str file_name(const pq_baseline *baseline, const char *path)
 static pq_str entry_of(const pq_baseline *baseline, const pq_report_finding *finding,
                        bool downgraded)
 {
+    const char *file = finding->recorded.file ? finding->recorded.file : finding->location.file;
+    pq_str namespace =
+        finding->recorded.namespace.len ? finding->recorded.namespace : finding->namespace;
+    pq_str name = finding->recorded.name.len ? finding->recorded.name : finding->name;
+
     return entry_text(baseline->arena,
-                      (pq_str[]){file_name(baseline, finding->location.file), finding->kind,
-                                 finding->namespace, finding->name, finding->policy, finding->rule,
+                      (pq_str[]){file_name(baseline, file), finding->kind, namespace, name,
+                                 finding->policy, finding->rule,
                                  without_indexes(baseline->arena, finding->field), finding->value},
                       downgraded);
 }

@@ -186,38 +186,6 @@ static void close_baselines(pq_report *report)
         pq_report_diagnostic(report, &diag.diagnostics.items[i]);
 }
 
-static size_t count_of(const pq_findings *findings, const pq_policy *policy)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < findings->count; i++)
-        count += findings->items[i].policy == policy;
-    return count;
-}
-
-pq_str pq_report_why(pq_arena *arena, const pq_policy *policy, const pq_request *request,
-                     const pq_verdict *verdict)
-{
-    size_t findings = count_of(&verdict->findings, policy),
-           excepted = count_of(&verdict->excepted, policy);
-    pq_trace trace = {.why_not = PQ_STR("the object could not be judged")};
-    pq_buf out = {.arena = arena};
-
-    for (size_t i = 0; i < verdict->traces.count; i++)
-        if (verdict->traces.items[i].policy == policy)
-            trace = verdict->traces.items[i];
-    pq_buf_format(&out, "%.*s %s to %.*s %s", PQ_FMT(policy->name),
-                  trace.applied ? "applies" : "does not apply", PQ_FMT(request->kind),
-                  pq_str_quote(arena, request->name));
-    if (trace.applied)
-        pq_buf_format(&out, ", with %zu finding%s", findings, findings == 1 ? "" : "s");
-    else
-        pq_buf_format(&out, ": %.*s", PQ_FMT(trace.why_not));
-    if (excepted)
-        pq_buf_format(&out, ", and %zu that an exception covers", excepted);
-    return pq_buf_text(&out);
-}
-
 static pq_report_status status_of(const pq_report *report)
 {
     if (report->messages[PQ_LEVEL_ERROR])

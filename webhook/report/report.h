@@ -31,9 +31,14 @@ typedef struct {
     pq_str fix; /* the value that the field should have, as JSON; `null` removes the field */
     pq_report_edit edit; /* the change that applies `fix` */
     pq_location location;
-    pq_str excerpt;     /* the source line, or a part of it */
-    size_t caret;       /* characters of `excerpt` before the field */
-    pq_str overlay;     /* the overlay or release whose output has the finding */
+    pq_str excerpt; /* the source line, or a part of it */
+    size_t caret;   /* characters of `excerpt` before the field */
+    pq_str overlay; /* the overlay or release whose output has the finding */
+    /* What a baseline records in place of the finding's own file, namespace and name. */
+    struct {
+        const char *file;
+        pq_str namespace, name;
+    } recorded;
     bool is_downgraded; /* it is a warning that would be a denial if more were known */
 } pq_report_finding;
 
@@ -68,9 +73,13 @@ pq_report *pq_report_begin(const pq_report_options *options, const pq_policy_set
 pq_report_finding pq_report_finding_of(pq_arena *arena, const pq_finding *finding,
                                        const pq_request *request);
 
-/* What `--why` says of one object: whether the policy applied to it, or why not. */
+/* What `--why` says of one object: whether the policy applied to it or why not, and which findings
+ * an exception removed. The verdict needs its traces. */
 pq_str pq_report_why(pq_arena *arena, const pq_policy *policy, const pq_request *request,
                      const pq_verdict *verdict);
+
+/* One of a verdict's excepted findings, and the exception that covers it. */
+pq_str pq_report_excepted(pq_arena *arena, const pq_finding *finding);
 
 /* Adds all findings of one object, except those that the baseline covers. */
 void pq_report_add(pq_report *report, const pq_report_finding *findings, size_t count);
