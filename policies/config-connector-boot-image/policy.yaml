@@ -46,6 +46,7 @@ spec:
     forEach: {value: variables.images}
     expression: text(value).matches(variables.form)
     field: value
+    image: text(value)
     messageExpression: "quoted(value) + ' does not name a Compute Engine image or image family'"
     hint: >-
       write projects/PROJECT/global/images/[family/]NAME or PROJECT/NAME; a file has to be imported as an image first
@@ -59,6 +60,7 @@ spec:
       project: "inFull != '' ? inFull.split('/')[1] : size(parts) == 2 && parts[0] != 'family' ? parts[0] : ''"
     expression: project == '' || project.matchesGlob(params.allowedProjects)
     field: value
+    image: text(value)
     messageExpression: "'project ' + quoted(project) + ' is not one of ' + params.allowedProjects.join(', ')"
     hint: use an image of one of these projects, or add this one to the parameter allowedProjects
 
@@ -68,6 +70,7 @@ spec:
     let: {name: "value.find('[^/]+$')"}
     expression: "!name.matchesGlob(params.fragileFamilies)"
     field: value
+    image: text(value)
     actionExpression: "params.refuseFamilies ? 'deny' : 'warn'"
     messageExpression: >-
       'the images of family ' + quoted(name) + ' are named otherwise, so the controller may fail every reconcile as an immutable change'
@@ -79,6 +82,7 @@ spec:
     when: "!value.find('[^/]+$').matchesGlob(params.fragileFamilies)"
     expression: "!value.matches('(^|/)family/[^/]+$')"
     field: value
+    image: text(value)
     messageExpression: "quoted(value) + ' names an image family, not an exact image'"
     hint: name one exact image of the family
 

@@ -6,6 +6,9 @@ from harness import ROOT, run
 
 PORTABLE = ROOT / "build" / "portable" / "pratique"
 LIBRARY_HEADERS = [
+    "linux",
+    "asm",
+    "asm-generic",
     "yaml.h",
     "pcre2.h",
     "cjson",

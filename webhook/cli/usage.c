@@ -28,9 +28,10 @@ const pq_command pq_commands[] = {
      .summary = "Judge manifests before they reach a cluster",
      .description = "Judges files, folders, or standard input for -. Manifests are judged as a "
                     "CREATE, and AdmissionReviews as they stand. In a folder, kustomize overlays "
-                    "are followed and Helm templates are skipped.",
-     .examples = {{"Check a repository", "pratique check ."},
-                  {"Check what Helm renders", "helm template ./chart | pratique check -"},
+                    "are followed for their images and namespaces. With --render, the real tools "
+                    "render each overlay, chart, and Flux or Argo CD release.",
+     .examples = {{"Check a repository's files", "pratique check ."},
+                  {"Check what it really deploys", "pratique check . --render --fetch"},
                   {"Accept today's findings, and fail only on new ones",
                    "pratique check . --write-baseline baseline.json\n"
                    "pratique check . --baseline baseline.json"},
@@ -154,6 +155,16 @@ const pq_flag pq_flags[] = {
     {"threads", CHECK, PQ_TAKES_NUMBER, AT(threads), "N",
      "How many threads judge (default: the CPUs allowed)", .most = 1024},
 
+    {"render", CHECK, PQ_TAKES_NOTHING, AT(render),
+     .help = "Run kustomize, helm and flux, and judge their output"},
+    {"fetch", CHECK, PQ_TAKES_NOTHING, AT(fetch),
+     .help = "With --render: download remote bases and charts"},
+    {"fix", CHECK, PQ_TAKES_NOTHING, AT(fix), .help = "Write the findings' fixes into the files"},
+    {"tracked", CHECK, PQ_TAKES_NOTHING, AT(tracked),
+     .help = "In a folder, read only the files that git tracks"},
+    {"as", CHECK, PQ_TAKES_TEXT, AT(as), "USER", "Judge the manifests as written by this user"},
+    {"old-object", CHECK, PQ_TAKES_PATH, AT(old_object), "FILE",
+     "Stored objects; a manifest of one of them is judged as an UPDATE"},
     {"exclude", CHECK, PQ_TAKES_TEXT, AT(excludes), "GLOB", "Skip these files and folders",
      .repeatable = true},
     {"baseline", CHECK | AUDIT, PQ_TAKES_PATH, AT(baseline), "FILE",
