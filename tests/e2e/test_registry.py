@@ -7,6 +7,7 @@ import json
 import os
 import re
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -313,6 +314,17 @@ def test_a_stalled_registry_holds_up_no_other_review_or_host(registry, gateway, 
         wait_for(lambda: gateway.calls)
         wait_for(lambda: outcome(server, f"{other.host}/shop/web:2") == "deny")
         assert waiting.result() == "warn"
+
+
+def test_a_new_lookup_does_not_wait_behind_those_of_a_review_that_gave_up(gateway, flags):
+    gateway.respond = lambda _: time.sleep(1) or Answer(404)
+    crowded = pod()
+    crowded["spec"]["containers"] = [{"name": f"c{i}", "image": f"{gateway.host}/shop/web:{i}"} for i in range(120)]
+    with serve(*flags(), binary=ASAN_BINARY) as server:
+        server.validate(review(crowded))
+        outcome(server, f"{gateway.host}/shop/web:new")
+        wait_for(lambda: any(call.path.endswith("/new") for call in gateway.calls))
+    assert [call.path.rpartition("/")[2] for call in gateway.calls].index("new") < 110
 
 
 @pytest.mark.parametrize(("answer", "most"), [(Answer(500), 8), (Answer(429, headers={"Retry-After": "100"}), 6)])

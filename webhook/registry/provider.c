@@ -45,7 +45,8 @@ struct provider {
     pq_logins *logins;
     _Atomic(pq_http *) http; /* NULL until the first lookup */
     pq_registry_client *client;
-    job *queued, *running; /* each with its oldest first */
+    job *queued;  /* the newest first: behind a backlog, only its review is still waiting */
+    job *running; /* the oldest first */
     pq_failing_hosts failing;
 };
 
@@ -268,7 +269,8 @@ static void start(void *context, pq_lookup_call *call, const pq_value *query)
 
     *added = (job){.owner = self, .arena = arena, .call = call, .query = query};
     added->image = pq_image_parse(pq_text(pq_get(query, "image")));
-    append(&self->queued, added);
+    added->next = self->queued;
+    self->queued = added;
 }
 
 static void cancel_all(job *list)
