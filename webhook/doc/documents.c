@@ -11,13 +11,17 @@ static bool is_named_json(const char *file)
            pq_str_equal_fold(pq_str_slice(name, name.len - 5, name.len), PQ_STR(".json"));
 }
 
+/* A slash starts a comment, which the JSON reader explains better. */
+static bool may_be_json(pq_str text)
+{
+    pq_str content = pq_str_trim(text);
+    return content.len && (content.ptr[0] == '{' || content.ptr[0] == '[' || content.ptr[0] == '/');
+}
+
 bool pq_documents_parse(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
                         pq_diag *diag)
 {
-    pq_str content = pq_str_trim(text);
-    /* A slash starts a comment, which the JSON reader explains better. */
-    if (content.len == 0 ||
-        (content.ptr[0] != '{' && content.ptr[0] != '[' && content.ptr[0] != '/'))
+    if (!may_be_json(text))
         return pq_yaml_read(arena, file, text, documents, diag);
 
     /* YAML may start with a bracket too, so kubectl tries both. */
@@ -33,6 +37,19 @@ bool pq_documents_parse(pq_arena *arena, const char *file, pq_str text, pq_value
         return false;
     documents->count = first;
     return pq_json_read_stream(arena, file, text, documents, diag);
+}
+
+bool pq_documents_each(pq_arena *arena, const char *file, pq_str text, pq_document_visitor *visit,
+                       void *context, pq_diag *diag)
+{
+    pq_values documents = {0};
+
+    if (!may_be_json(text))
+        return pq_yaml_each(arena, file, text, visit, context, diag);
+    bool complete = pq_documents_parse(arena, file, text, &documents, diag);
+    for (size_t i = 0; i < documents.count; i++)
+        visit(context, documents.items[i]);
+    return complete;
 }
 
 bool pq_documents_read(pq_arena *arena, const pq_file *file, pq_values *documents, pq_diag *diag)

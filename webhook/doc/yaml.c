@@ -22,10 +22,11 @@ typedef struct {
 } anchor;
 
 typedef struct {
-    pq_arena *arena;
+    pq_arena *arena, *text_arena; /* for the nodes, and for what lasts as long as the text */
     const char *file;
     pq_str text;
-    pq_values *documents;
+    pq_document_visitor *visit;
+    void *context;
     pq_diag *diag;
     yaml_parser_t parser;
     yaml_event_t event;
@@ -33,6 +34,7 @@ typedef struct {
     PQ_VECTOR(pq_entry) open_entries; /* of every mapping that is being read */
     pq_yaml_lines lines;
     size_t alias_cost, reread;
+    size_t visited; /* documents, which a second reading of the text skips */
     int64_t budget;
     bool complete, respelled;
 } yaml_reader;
@@ -88,7 +90,7 @@ static bool next_event(yaml_reader *reader)
         pq_arena_exhausted(reader->arena);
     reader->reread += reader->text.len;
     reader->respelled = reader->reread <= MOST_REREAD &&
-                        pq_yaml_respell_scalar(reader->arena, parser, &reader->text);
+                        pq_yaml_respell_scalar(reader->text_arena, parser, &reader->text);
     if (reader->respelled)
         return false;
 
@@ -306,17 +308,22 @@ static void read_documents(void *context)
 {
     yaml_reader *reader = context;
 
-    while (!reader->complete && next_event(reader)) {
+    for (size_t read = 0; !reader->complete && next_event(reader);) {
         reader->complete = reader->event.type == YAML_STREAM_END_EVENT;
         if (reader->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
-        reader->anchors.count = 0;
+        memset(&reader->anchors, 0, sizeof reader->anchors);
+        memset(&reader->open_entries, 0, sizeof reader->open_entries);
         const pq_value *document = next_event(reader) ? read_node(reader, 1) : NULL;
         /* Only its end shows that a document was not cut short by a wrong indent. */
         if (!document || !next_event(reader))
             return;
-        if (document->type != PQ_NULL)
-            PQ_PUSH(reader->arena, *reader->documents, document);
+        if (document->type != PQ_NULL && ++read > reader->visited) {
+            reader->visited++;
+            reader->visit(reader->context, document);
+        }
+        if (reader->arena != reader->text_arena)
+            pq_arena_reset(reader->arena);
     }
 }
 
@@ -324,7 +331,7 @@ static void read_text(yaml_reader *reader)
 {
     pq_str text = reader->text;
 
-    reader->lines = pq_yaml_lines_of(reader->arena, text);
+    reader->lines = pq_yaml_lines_of(reader->text_arena, text);
     if (!yaml_parser_initialize(&reader->parser))
         pq_arena_exhausted(reader->arena);
     yaml_parser_set_input_string(&reader->parser, (const unsigned char *)(text.ptr ? text.ptr : ""),
@@ -336,23 +343,45 @@ static void read_text(yaml_reader *reader)
         pq_arena_exhausted(reader->arena);
 }
 
+static bool read_stream(yaml_reader *reader)
+{
+    reader->text = pq_yaml_respell_separators(reader->text_arena, reader->text);
+    do {
+        reader->respelled = false;
+        reader->budget -= COST_OF_BYTE * (int64_t)reader->text.len;
+        if (reader->budget >= 0)
+            read_text(reader);
+    } while (reader->respelled);
+    return reader->complete;
+}
+
+bool pq_yaml_each(pq_arena *arena, const char *file, pq_str text, pq_document_visitor *visit,
+                  void *context, pq_diag *diag)
+{
+    return read_stream(
+        &(yaml_reader){arena, diag->arena, file, text, visit, context, diag, .budget = INT64_MAX});
+}
+
+typedef struct {
+    pq_arena *arena;
+    pq_values *documents;
+} collector;
+
+static void collect(void *context, const pq_value *document)
+{
+    collector *into = context;
+    PQ_PUSH(into->arena, *into->documents, document);
+}
+
 bool pq_yaml_read_within(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
                          pq_diag *diag, int64_t *budget)
 {
-    yaml_reader reader = {arena, file, pq_yaml_respell_separators(arena, text), documents, diag};
-    size_t first = documents->count;
+    yaml_reader reader = {
+        arena, arena, file, text, collect, &(collector){arena, documents}, diag, .budget = *budget};
+    bool complete = read_stream(&reader);
 
-    reader.budget = *budget;
-    do {
-        documents->count = first;
-        reader.open_entries.count = 0;
-        reader.respelled = false;
-        reader.budget -= COST_OF_BYTE * (int64_t)text.len;
-        if (reader.budget >= 0)
-            read_text(&reader);
-    } while (reader.respelled);
     *budget = reader.budget;
-    return reader.complete;
+    return complete;
 }
 
 bool pq_yaml_read(pq_arena *arena, const char *file, pq_str text, pq_values *documents,

@@ -6,8 +6,9 @@
 #define PQ_YAML_DEPTH_LIMIT 200
 #define PQ_YAML_ALIAS_LIMIT 1000000 /* nodes that aliases may add to one file */
 
-/* Appends each document that is not empty. On a mistake the earlier ones remain. Every node has its
- * position and is a copy of its own, also behind an alias, where it has the anchor's position. */
+/* Appends each document that is not empty. After an error the earlier ones remain. Every node has
+ * its position and is a copy of its own, also behind an alias, where it has the anchor's position.
+ */
 bool pq_yaml_read(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
                   pq_diag *diag);
 
@@ -16,3 +17,10 @@ bool pq_yaml_read(pq_arena *arena, const char *file, pq_str text, pq_values *doc
  */
 bool pq_yaml_read_within(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
                          pq_diag *diag, int64_t *budget);
+
+typedef void pq_document_visitor(void *context, const pq_value *document);
+
+/* Visits each document in turn, and empties `arena` after each, unless that is the arena of `diag`.
+ */
+bool pq_yaml_each(pq_arena *arena, const char *file, pq_str text, pq_document_visitor *visit,
+                  void *context, pq_diag *diag);

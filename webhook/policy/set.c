@@ -16,7 +16,8 @@ typedef struct {
     pq_loader loader;
     const pq_files *files;
     const pq_files *settings_files; /* or NULL: where Settings come from in place of `files` */
-    pq_arena *parsing;              /* emptied after each file, so that tests take no memory */
+    pq_arena *parsing;              /* emptied after each document */
+    cel_pool pool;
     const pq_file *current;
     bool is_complete; /* memory did not run out */
 } load_job;
@@ -34,15 +35,6 @@ bool pq_policy_files(pq_arena *arena, const pq_strs *paths, pq_files *files, pq_
             PQ_PUSH(arena, *files, *file);
     }
     return diag->errors == errors;
-}
-
-static void collect(void *context)
-{
-    load_job *job = context;
-    pq_reader reader = {job->loader.set->arena, &job->loader.diag, job->current->path};
-    pq_file file = pq_part_to_read_first(job->current);
-
-    pq_collect_documents(reader, job->parsing, &file, job->loader.documents);
 }
 
 static bool holds_file(const pq_policy_documents *documents, const char *path)
@@ -70,8 +62,8 @@ static void collect_settings(load_job *job, const pq_policy_documents *earlier)
     pq_diag diag = {.arena = scratch};
     pq_policy_documents found[PQ_DOCUMENT_KINDS] = {0}, *settings = &found[PQ_DOCUMENT_SETTINGS];
 
-    pq_collect_documents((pq_reader){loader->set->arena, &diag, job->current->path}, scratch,
-                         job->current, found);
+    pq_collect_documents((pq_reader){loader->set->arena, &diag, job->current->path}, job->current,
+                         found);
     pq_str text = job->current->bytes;
     bool looks_like_settings = pq_str_find(text, PQ_STR("Settings")) != PQ_NOT_FOUND &&
                                pq_str_find(text, PQ_STR("validations")) == PQ_NOT_FOUND;
@@ -160,6 +152,8 @@ static void finish(pq_loader *loader)
     pq_policy_set *set = loader->set;
     pq_drafts *drafts = &loader->drafts;
 
+    set->policies.items = PQ_NEW_ARRAY(set->arena, pq_policy, drafts->count);
+    set->policies.capacity = drafts->count;
     if (drafts->count)
         qsort(drafts->items, drafts->count, sizeof *drafts->items, by_name);
     for (size_t i = 0; i < drafts->count; i++) {
@@ -201,11 +195,65 @@ static void load_document(pq_loader *loader, pq_document_kind kind, pq_policy_do
     }
 }
 
+static void compile(load_job *job, pq_document_kind kind, pq_policy_document *document)
+{
+    document->pool = &job->pool;
+    load_document(&job->loader, kind, document);
+}
+
+/* Compiles a policy as soon as it is parsed, and keeps only the fields that are read later. The
+ * documents of a large library would otherwise take more memory than its compiled policies. */
+static pq_policy_document compile_early(load_job *job, pq_document_kind kind,
+                                        pq_policy_document found)
+{
+    pq_arena *scratch = job->loader.diag.arena;
+    pq_drafts *drafts = &job->loader.drafts;
+    pq_policy_document *document = PQ_NEW(scratch, pq_policy_document);
+    pq_values paths = {0};
+
+    *document = found;
+    compile(job, kind, document);
+    for (const char *const *path = PQ_NAMES("metadata.name", "spec.group", "spec.paramConstraints",
+                                            "spec.registryImages");
+         *path; path++)
+        PQ_PUSH(job->parsing, paths, pq_path_parse(job->parsing, pq_str_of(*path)));
+    document->root = pq_value_keep(scratch, document->root, &paths);
+    document->is_compiled = true;
+    if (drafts->count && drafts->items[drafts->count - 1]->document == document)
+        drafts->items[drafts->count - 1]->param_constraints =
+            pq_dig(document->root, "spec.paramConstraints");
+    return *document;
+}
+
+static void take_document(void *context, pq_document_kind kind, pq_policy_document document)
+{
+    load_job *job = context;
+    pq_arena *scratch = job->loader.diag.arena;
+
+    /* Whether an optional policy is on may depend on a later file. */
+    if (kind == PQ_DOCUMENT_VAP ||
+        (kind == PQ_DOCUMENT_POLICY && !pq_dig(document.root, "spec.optional")))
+        document = compile_early(job, kind, document);
+    else
+        document.root = pq_value_copy(scratch, document.root);
+    PQ_PUSH(scratch, job->loader.documents[kind], document);
+}
+
+static void collect(void *context)
+{
+    load_job *job = context;
+    pq_reader reader = {job->loader.set->arena, &job->loader.diag, job->current->path};
+    pq_file file = pq_part_to_read_first(job->current);
+
+    pq_visit_documents(reader, job->parsing, &file, take_document, job);
+}
+
 static void load_set(void *context)
 {
     load_job *job = context;
     pq_loader *loader = &job->loader;
 
+    job->pool = cel_pool_new(loader->set->arena, loader->diag.arena);
     for (size_t i = 0; i < job->files->count; i++) {
         job->current = &job->files->items[i];
         if (!pq_arena_guard(job->parsing, collect, job))
@@ -216,15 +264,12 @@ static void load_set(void *context)
         replace_settings(job);
     job->current = NULL;
 
-    cel_pool pool = cel_pool_new(loader->set->arena, loader->diag.arena);
-    pq_load_imports(loader, &pool);
+    pq_load_imports(loader, &job->pool);
     pq_select_policies(loader);
-    for (pq_document_kind kind = 0; kind < PQ_DOCUMENT_KINDS; kind++) {
-        for (size_t i = 0; i < loader->documents[kind].count; i++) {
-            loader->documents[kind].items[i].pool = &pool;
-            load_document(loader, kind, &loader->documents[kind].items[i]);
-        }
-    }
+    for (pq_document_kind kind = 0; kind < PQ_DOCUMENT_KINDS; kind++)
+        for (size_t i = 0; i < loader->documents[kind].count; i++)
+            if (!loader->documents[kind].items[i].is_compiled)
+                compile(job, kind, &loader->documents[kind].items[i]);
     if (loader->diag.errors == 0 && loader->drafts.count == 0)
         pq_diag_fail(&loader->diag, (pq_location){0}, "%s",
                      loader->set->off.count

@@ -22,6 +22,7 @@ typedef struct {
     pq_str text; /* of the whole file */
     const pq_value *root;
     cel_pool *pool;      /* the set's, while the document is loaded */
+    bool is_compiled;    /* and `root` has only a few of its fields */
     pq_str written_name; /* of an imported policy, which may have been renamed */
     bool has_errors;     /* of an imported part */
 } pq_policy_document;
@@ -66,9 +67,12 @@ void pq_add_draft(pq_loader *loader, pq_policy_document *document, void (*load)(
 pq_draft *pq_draft_named(const pq_drafts *drafts, pq_str name);
 pq_strs pq_draft_names(pq_arena *arena, const pq_drafts *drafts);
 
-/* documents.c: parses a file in `parsing`, and appends a copy of each document to its kind's list.
- */
-void pq_collect_documents(pq_reader reader, pq_arena *parsing, const pq_file *file,
+/* documents.c. A visited document lives in `parsing` only for the length of the call. A collected
+ * one lives in the arena of the reader's diagnostics, in its kind's list. */
+typedef void pq_policy_visitor(void *context, pq_document_kind kind, pq_policy_document document);
+void pq_visit_documents(pq_reader reader, pq_arena *parsing, const pq_file *file,
+                        pq_policy_visitor *visit, void *context);
+void pq_collect_documents(pq_reader reader, const pq_file *file,
                           pq_policy_documents documents[PQ_DOCUMENT_KINDS]);
 
 /* optional.c: removes the Policy documents that are off or replaced, before any is compiled. */

@@ -55,9 +55,9 @@ static pq_policy_document whole(const pq_policy_document *document)
     const pq_file *file = builtin_file(pq_str_of(document->reader.file));
     pq_policy_documents found[PQ_DOCUMENT_KINDS] = {0};
 
-    if (!file || pq_dig(document->root, "spec.matchConstraints"))
+    if (!file || document->is_compiled || pq_dig(document->root, "spec.matchConstraints"))
         return *document;
-    pq_collect_documents(document->reader, document->reader.diag->arena, file, found);
+    pq_collect_documents(document->reader, file, found);
     return found[PQ_DOCUMENT_POLICY].count ? found[PQ_DOCUMENT_POLICY].items[0] : *document;
 }
 

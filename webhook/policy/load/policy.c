@@ -63,6 +63,8 @@ static void load_rules(pq_draft *draft, const pq_value *spec)
     const pq_value *list = pq_read_field(reader, spec, "validations", PQ_LIST);
     if (list && pq_count(list) == 0)
         pq_read_fail(reader, list, "validations is empty; write at least one");
+    policy->rules.items = PQ_NEW_ARRAY(reader->arena, pq_rule, pq_count(list));
+    policy->rules.capacity = pq_count(list);
     for (size_t i = 0; i < pq_count(list); i++) {
         const pq_value *node = pq_items(list)[i];
         if (!pq_read_keys(reader, node,
