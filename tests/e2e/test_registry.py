@@ -278,7 +278,8 @@ def test_check_looks_images_up_side_by_side(registry, gateway, flags, check):
         return registry.answer(call)
 
     gateway.respond = respond
-    assert rules(check([*flags(), "--threads", 1], "a:1", "b:1", "c:1")) == 3 * ["missing"]
+    found = check([*flags(), "--threads", 1], "a:1", "b:1", "c:1")
+    assert rules(found) == 3 * ["missing"], found
 
 
 def test_audit_asks_the_registry(cluster, gateway, flags):
@@ -301,6 +302,15 @@ def test_reviews_share_a_lookup_and_notice_a_push_and_a_new_login(registry, gate
         registry.push("shop/web:late")
         login_file(tmp_path, {"auths": {gateway.host: {"auth": BASIC.split()[1]}}})
         wait_for(lambda: outcome(server, f"{image}:late") == "allow")
+
+
+def test_a_new_authority_is_taken_up_once_the_pause_is_over(registry, gateway, tmp_path):
+    ca, image = make_certificate(tmp_path).cert, f"{gateway.host}/shop/web:1"
+    arguments = [*settings(tmp_path, "image-exists", {"images": [gateway.host]}), "--registry-ca", ca]
+    with serve(*arguments, binary=ASAN_BINARY) as server:
+        assert outcome(server, image) == "warn"
+        ca.write_bytes(registry.certificate.cert.read_bytes())
+        wait_for(lambda: outcome(server, image) == "allow")
 
 
 def test_a_stalled_registry_holds_up_no_other_review_or_host(registry, gateway, other, flags):
