@@ -83,20 +83,22 @@ static void report_finding(pq_run *run, pq_action action)
     if (identified)
         finding->identity = pq_json_text(arena, identity);
     finding->is_distinct = identified && (rule->identity.program || !is_absent(field));
-    if (run->identities_only)
-        return;
-    finding->hint = text_of(run, rule->hint_expression, rule->hint);
 
     const pq_value *root = pq_root_of(field);
     if (root && (root == run->request->object || root == run->request->old_object)) {
         finding->node = field;
-        finding->field = pq_path_of(arena, field);
-        finding->fix = root == run->request->object && field != root ? fix_of(run, field) : NULL;
         pq_locate_image(finding, field);
     }
     if (rule->image.program) {
         finding->image = pq_text(unwrapped(pq_run_eval(run, rule->image)));
         finding->is_about_image = true;
+    }
+    if (run->identities_only)
+        return;
+    finding->hint = text_of(run, rule->hint_expression, rule->hint);
+    if (finding->node) {
+        finding->field = pq_path_of(arena, field);
+        finding->fix = root == run->request->object && field != root ? fix_of(run, field) : NULL;
     }
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     const pq_policy *policy;
     const pq_request *request; /* the decision's, or a variant of it */
     const pq_rule *rule;
-    bool identities_only; /* only its findings' identities are needed, so messages are skipped */
+    bool identities_only; /* its findings are only compared, so their texts and fixes are skipped */
     bool masks_secrets;   /* facts that are Secrets have their values masked */
     const char *why_not;  /* set when the policy turns out not to apply */
     pq_str uncertainty;   /* set when it is not known whether it applies */

@@ -56,6 +56,21 @@ static const pq_value *masked(pq_arena *arena, const pq_value *secret)
     return copy;
 }
 
+/* An index maps a text to a list of Secrets. The text may itself be one of their values. */
+static pq_entry masked_index_entry(pq_arena *arena, const pq_value *index_by, pq_entry entry)
+{
+    const pq_value **secrets = PQ_NEW_ARRAY(arena, const pq_value *, pq_count(entry.value));
+    size_t steps = pq_count(index_by);
+
+    for (size_t i = 0; i < pq_count(entry.value); i++)
+        secrets[i] = masked(arena, pq_items(entry.value)[i]);
+    if (pq_is_text(pq_items(index_by)[0], "data") ||
+        pq_is_text(pq_items(index_by)[0], "stringData") ||
+        pq_is_text(pq_items(index_by)[steps - 1], PQ_LAST_APPLIED))
+        entry.key = pq_string(arena, PQ_STR(MASK));
+    return (pq_entry){entry.key, pq_list(arena, secrets, pq_count(entry.value))};
+}
+
 const pq_value *pq_masked_fact(const pq_run *run, const pq_fact *fact, const pq_value *value)
 {
     pq_arena *arena = run->decision->arena;
@@ -66,10 +81,14 @@ const pq_value *pq_masked_fact(const pq_run *run, const pq_fact *fact, const pq_
         return pq_some(arena, masked(arena, value->optional.value));
     if (value->type != PQ_MAP)
         return value;
+
+    const pq_source *source = &run->decision->snapshot->policies->sources.items[fact->source];
     pq_entry *entries = PQ_NEW_ARRAY(arena, pq_entry, pq_count(value));
-    for (size_t i = 0; i < pq_count(value); i++)
-        entries[i] =
-            (pq_entry){pq_entries(value)[i].key, masked(arena, pq_entries(value)[i].value)};
+    for (size_t i = 0; i < pq_count(value); i++) {
+        pq_entry entry = pq_entries(value)[i];
+        entries[i] = source->index_by ? masked_index_entry(arena, source->index_by, entry)
+                                      : (pq_entry){entry.key, masked(arena, entry.value)};
+    }
     return pq_map(arena, entries, pq_count(value));
 }
 

@@ -60,7 +60,7 @@ static pq_table count_denials(const pq_run *run)
     pq_table counts = {.arena = run->decision->arena};
 
     for (size_t i = 0; i < run->findings.count; i++) {
-        if (run->findings.items[i].action != PQ_DENY)
+        if (!denies(&run->findings.items[i]))
             continue;
         void **count = pq_table_slot(&counts, key_of(counts.arena, &run->findings.items[i]));
         if (!*count)
@@ -76,13 +76,13 @@ static size_t count_like(const pq_table *counts, const pq_finding *finding)
     return count ? *count : 0;
 }
 
-static pq_table count_denials_of(const pq_run *run, const pq_request *variant)
+static pq_run run_on(const pq_run *run, const pq_request *variant)
 {
     pq_run other = pq_run_new(run->decision, run->policy, variant);
 
     other.identities_only = true;
     pq_run_rules(&other);
-    return count_denials(&other);
+    return other;
 }
 
 /* Findings that nothing tells apart, such as two absent fields, are old while their number does not
@@ -91,7 +91,10 @@ static void tolerate_old_findings(pq_run *run, bool is_harmless)
 {
     pq_request unchanged = *run->request;
     unchanged.object = unchanged.old_object;
-    pq_table before = count_denials_of(run, &unchanged), now = count_denials(run);
+    pq_run stored = run_on(run, &unchanged);
+    /* An excepted finding is no old violation, or its exception would pass to any other image. */
+    pq_find_exceptions(&stored);
+    pq_table before = count_denials(&stored), now = count_denials(run);
 
     for (size_t i = 0; i < run->findings.count; i++) {
         pq_finding *finding = &run->findings.items[i];
@@ -105,7 +108,8 @@ static void tolerate_for_trusted_writers(pq_run *run)
 {
     pq_request by_trusted = *run->request;
     by_trusted.user = run->policy->trusted_users.items[0];
-    pq_table remaining = count_denials_of(run, &by_trusted);
+    pq_run trusted = run_on(run, &by_trusted);
+    pq_table remaining = count_denials(&trusted);
 
     for (size_t i = 0; i < run->findings.count; i++)
         if (count_like(&remaining, &run->findings.items[i]) == 0)

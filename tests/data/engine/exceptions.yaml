@@ -4,6 +4,11 @@ spec:
   validations:
   - {name: root, forEach: {c: containers(object)}, expression: "!has(c.root)", field: c.root, identity: c.name, message: root}
   - {name: host, expression: "!has(object.spec.hostPID)", field: object.spec.hostPID, message: host}
+  - name: limits # Nothing tells its findings apart.
+    forEach: {c: containers(object)}
+    expression: "!has(c.large) || has(c.limits)"
+    field: c.?limits
+    message: no limits
 settings: {teamExceptions: {maxDays: 30}}
 facts:
 - apiVersion: v1
@@ -33,6 +38,21 @@ cases:
   settings: {exceptions: [{images: ["docker.io/library/*"]}]}
   object: *both
   findings: ["containers[1]", host]
+- name: tolerance does not carry an exception over to another image
+  settings: {exceptions: [{images: ["docker.io/library/mongo"]}]}
+  old: {spec: {containers: [*db]}}
+  object: {spec: {containers: [{name: db, image: "miner:1", root: true}]}}
+  findings: [deny sample/root]
+- name: nor to another container
+  settings: &sidecar {exceptions: [{containers: [log]}]}
+  old: {spec: {containers: [&log {name: log, large: true}]}}
+  object: {spec: {containers: [&web {name: web, large: true}]}}
+  findings: [deny sample/limits]
+- name: a new container that is excepted does not make an old violation new
+  settings: *sidecar
+  old: {spec: {containers: [*web]}}
+  object: {spec: {containers: [*web, *log]}}
+  findings: [tolerated]
 - name: a team's sound entry holds beside its bad ones
   now: 1805000000
   object: *both

@@ -4,6 +4,8 @@ spec:
     resourceRules: [{apiGroups: [''], apiVersions: [v1], resources: [secrets, pods], operations: [CREATE]}]
   facts:
     token: {apiVersion: v1, resource: secrets, namespace: ops, name: token}
+    byName: {apiVersion: v1, resource: secrets, indexBy: metadata.name}
+    byValue: {apiVersion: v1, resource: secrets, indexBy: data.value}
   validations:
   - name: reshaped
     description: A password is long.
@@ -23,6 +25,9 @@ spec:
     expression: "false"
     message: not the token
     messageExpression: "'write ' + facts.token.value().data.value"
+  - {name: indexed, when: has(object.indexed), expression: "false", messageExpression: "facts.byName.token[0].data.value"}
+  - {name: found, when: has(object.indexed), expression: "false", messageExpression: "facts.byName.token[0].metadata.namespace"}
+  - {name: key, forEach: {key: facts.byValue}, when: has(object.indexed), expression: "false", messageExpression: key}
 facts: [{apiVersion: v1, kind: Secret, metadata: {namespace: ops, name: token}, data: {value: aHVudGVyMg==}}]
 cases:
 - name: a value is withheld however it was reshaped
@@ -37,3 +42,6 @@ cases:
 - name: nor does a finding quote a Secret that is a fact
   object: {spec: {}}
   findings: ["deny sample/fact: not the token []"]
+- name: nor one in an index, nor the value that it is indexed by
+  object: {indexed: true}
+  findings: ["indexed: the rule is not met (details withheld", "found: ops", "key: the rule is not met (details withheld"]
