@@ -89,12 +89,23 @@ bool pq_update_winds_down(const pq_request *update)
            keeps_all_but(update, "metadata.annotations", PQ_NAMES(PQ_LAST_APPLIED));
 }
 
+static bool keeps_containers(const pq_request *update)
+{
+    pq_pod_walk before = {pq_get(update->old_object, "spec"), PQ_POD_NON_EPHEMERAL};
+    pq_pod_walk now = {pq_get(update->object, "spec"), PQ_POD_NON_EPHEMERAL};
+
+    while (pq_pod_next(&now))
+        if (!pq_pod_next(&before) || !pq_equal(before.item, now.item))
+            return false;
+    return !pq_pod_next(&before);
+}
+
 bool pq_update_rolls_out(const pq_request *update)
 {
     if (update->subresource.len)
         return false;
     if (pq_str_is(update->kind, "Pod") && update->group.len == 0)
-        return !keeps(update, "spec.containers") || !keeps(update, "spec.initContainers");
+        return !keeps_containers(update);
 
     const pq_value *template = pq_pod_template_of(update->object);
     if (template && template != update->object)

@@ -9,6 +9,18 @@
 #include "policy/exception.h"
 
 #define REMINDER_DAYS 7
+#define CLOCK_SKEW_SECONDS 60 /* between the API server and the webhook that admitted an entry */
+
+/* The time from which a ConfigMap's entries may last `maxDays`. Were it always `now`, an entry that
+ * is too long would start to hold in its last days. */
+static int64_t start_of(const pq_value *config_map, int64_t now)
+{
+    const pq_value *written = pq_get(config_map, "written");
+
+    if (pq_is(written, PQ_INT) && written->integer + CLOCK_SKEW_SECONDS < now)
+        return written->integer + CLOCK_SKEW_SECONDS;
+    return now;
+}
 
 pq_exceptions pq_team_exceptions(const pq_snapshot *snapshot, pq_str namespace, int64_t now,
                                  pq_arena *arena)
@@ -27,9 +39,10 @@ pq_exceptions pq_team_exceptions(const pq_snapshot *snapshot, pq_str namespace, 
         pq_str home = pq_text(pq_dig(maps.items[i], "metadata.namespace"));
         pq_str name = pq_str_format(arena, "%.*s/%.*s", PQ_FMT(home),
                                     PQ_FMT(pq_text(pq_dig(maps.items[i], "metadata.name"))));
+        int64_t start = start_of(maps.items[i], now);
         for (size_t j = 0; j < pq_list_length(list); j++) {
             pq_exception exception;
-            if (!pq_read_team_exception(&reader, set, pq_items(list)[j], home, now, &exception) ||
+            if (!pq_read_team_exception(&reader, set, pq_items(list)[j], home, start, &exception) ||
                 exception.ends <= now)
                 continue;
             exception.config_map = name;

@@ -181,11 +181,26 @@ const pq_value *pq_parse_team_exceptions(const pq_value *config_map, pq_diag *di
     return parse_list(pq_text(text), diag);
 }
 
+/* When the API server last changed the object, as Unix time. NULL if it does not say, as in a file.
+ */
+static const pq_value *time_of_last_write(pq_arena *arena, const pq_value *object)
+{
+    const pq_value *writers = pq_dig(object, "metadata.managedFields"), *last = NULL;
+    pq_time time;
+
+    for (size_t i = 0; i < pq_list_length(writers); i++)
+        if (pq_time_parse(pq_text(pq_get(pq_items(writers)[i], "time")), &time) &&
+            (!last || time.seconds > last->integer))
+            last = pq_int(arena, time.seconds);
+    return last;
+}
+
 static const pq_value *with_parsed_list(pq_arena *scratch, const pq_value *config_map)
 {
     pq_diag ignored = {.arena = scratch};
 
     return PQ_MAP_OF(scratch, {"metadata", pq_get(config_map, "metadata")},
+                     {"written", time_of_last_write(scratch, config_map)},
                      {"exceptions", pq_parse_team_exceptions(config_map, &ignored)});
 }
 
@@ -198,6 +213,7 @@ pq_source pq_team_exception_source(pq_arena *arena)
     PQ_PUSH(arena, label.values, PQ_STR("true"));
     PQ_PUSH(arena, source.selector, label);
     PQ_PUSH(arena, source.keep, pq_path_parse(arena, PQ_STR("exceptions")));
+    PQ_PUSH(arena, source.keep, pq_path_parse(arena, PQ_STR("written")));
     return source;
 }
 
@@ -222,7 +238,7 @@ static const pq_policy *read_policy(pq_reader *reader, const pq_policy_set *set,
 }
 
 bool pq_read_team_exception(pq_reader *reader, const pq_policy_set *set, const pq_value *node,
-                            pq_str namespace, int64_t now, pq_exception *exception)
+                            pq_str namespace, int64_t written, pq_exception *exception)
 {
     pq_arena *scratch = reader->diag->arena;
     size_t errors = reader->diag->errors;
@@ -244,7 +260,7 @@ bool pq_read_team_exception(pq_reader *reader, const pq_policy_set *set, const p
                          "namespaces",
                          pq_str_quote(scratch, exception->namespaces.items[i]));
 
-    int64_t days = policy->team_exception_days, latest = now + days * PQ_DAY_SECONDS;
+    int64_t days = policy->team_exception_days, latest = written + days * PQ_DAY_SECONDS;
     if (pq_read_require(reader, node, "expires") && days && exception->ends != INT64_MAX &&
         exception->ends > latest)
         pq_read_fail(reader, pq_get(node, "expires"),

@@ -15,14 +15,14 @@ int64_t pq_read_deadline(pq_reader *reader, const pq_value *map, const char *key
 bool pq_read_exception(pq_reader *reader, const pq_policy *policy, const pq_value *node,
                        pq_exception *exception);
 
-/* The labelled ConfigMaps. Each is held with its list already parsed, under the key `exceptions`.
- */
+/* The labelled ConfigMaps. Each is held with its list already parsed, under the key `exceptions`,
+ * and the Unix time of its last write, if that is known, under `written`. */
 pq_source pq_team_exception_source(pq_arena *arena);
 
 /* The list in a team's ConfigMap. Reports why there is none, and is then empty. */
 const pq_value *pq_parse_team_exceptions(const pq_value *config_map, pq_diag *diag);
 
 /* One item of that list, in a ConfigMap of `namespace`. False if it has a mistake or asks for more
- * than the settings allow. One that has expired is read like any other. */
+ * than the settings allow from the time `written`. One that has expired is read like any other. */
 bool pq_read_team_exception(pq_reader *reader, const pq_policy_set *set, const pq_value *node,
-                            pq_str namespace, int64_t now, pq_exception *exception);
+                            pq_str namespace, int64_t written, pq_exception *exception);

@@ -71,6 +71,24 @@ cases:
   now: 1806451199
   object: *pod
   findings: ["warn sample/root: spec.containers[0].root: root (excepted only until 2027-03-31T00:00:00Z, by ConfigMap default/grants)"]
+- name: one that was too long when it was written does not start to hold later
+  now: 1805000000
+  facts:
+  - apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: grants, namespace: default, labels: *label, managedFields: [&early {time: "2027-01-01T00:00:00Z"}]}
+    data: &grant {exceptions.yaml: "[{policy: sample, reason: moving, expires: 2027-03-31}]"}
+  object: *pod
+  findings: [deny]
+- name: the latest write counts, and the API server's clock may be a little behind
+  now: 1805000000
+  facts:
+  - apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: grants, namespace: default, labels: *label, managedFields: [*early, {time: "2027-02-28T23:59:30Z"}, *early]}
+    data: *grant
+  object: *pod
+  findings: []
 - name: exceptions that cannot be known deny nothing
   unknownFacts: true
   object: *pod
@@ -86,6 +104,16 @@ cases:
   group: apps
   old: *deployment
   object: {kind: Deployment, metadata: {labels: {a: b}}, spec: {replicas: 5, template: *pod}}
+  findings: [tolerated]
+- name: a Pod's new init image is a rollout
+  now: 1806451200
+  old: {spec: {containers: [*db], initContainers: [{name: init, image: "init:1"}]}}
+  object: {spec: {containers: [*db], initContainers: [{name: init, image: "init:2"}]}}
+  findings: [deny]
+- name: a Pod's new label is none
+  now: 1806451200
+  old: *pod
+  object: {metadata: {labels: {a: b}}, spec: {containers: [*db]}}
   findings: [tolerated]
 - name: nor is debugging a Pod
   now: 1806451200

@@ -69,19 +69,19 @@ static pq_quantity sum(pq_quantity a, pq_quantity b)
 }
 
 /* The most that is requested at one time: init containers run in turn, but sidecars stay. */
-static pq_quantity peak_request(pq_arena *arena, pq_value *spec, const char *resource)
+static pq_quantity peak_request(pq_arena *arena, const pq_value *spec, const char *resource)
 {
-    pq_value *inits = pq_edit_dig(spec, "initContainers"), *mains = pq_edit_dig(spec, "containers");
     pq_quantity running = {0}, peak = {0};
 
-    PQ_EACH_ITEM (init, inits) {
+    for (pq_pod_walk walk = {spec, PQ_POD_INIT_CONTAINERS}; pq_pod_next(&walk);) {
+        const pq_value *init = walk.item;
         pq_quantity starting = sum(amount(arena, init, "requests", resource), running);
 
         running = pq_is_text(pq_get(init, "restartPolicy"), "Always") ? starting : running;
         peak = starting.milli > peak.milli ? starting : peak;
     }
-    PQ_EACH_ITEM (container, mains)
-        running = sum(running, amount(arena, container, "requests", resource));
+    for (pq_pod_walk walk = {spec, PQ_POD_CONTAINERS}; pq_pod_next(&walk);)
+        running = sum(running, amount(arena, walk.item, "requests", resource));
     return peak.milli > running.milli ? peak : running;
 }
 
