@@ -12,7 +12,7 @@ from vap import binding, policy
 API_VERSION, KIND = "cost.example.com/v1", "Load"
 SPEC = {"text": "héllo wörld " * 9, "map": {"k": "v"}, "list": [1, 2, 3, 4, 5, 6, 7], "n": 3}
 # Costs 998,000 of an expression's 1,000,000. Each ten characters of `pad` then cost one more.
-DEAR = "!object.a.contains(object.b)"
+COSTLY = "!object.a.contains(object.b)"
 MOST_PAD = 2047
 
 
@@ -85,10 +85,10 @@ CASES = {
         {"variables": named(m="object.?map"), "validations": expressions("variables.m.orValue({}).k == 'v'")},
         True,
     ),
-    "each expression has its own limit": ({"validations": expressions(*[DEAR] * 10)}, True),
-    "an expression past it fails": ({"validations": expressions(f"{DEAR} && {DEAR} || true")}, False),
+    "each expression has its own limit": ({"validations": expressions(*[COSTLY] * 10)}, True),
+    "an expression past it fails": ({"validations": expressions(f"{COSTLY} && {COSTLY} || true")}, False),
     "a variable has its own too": (
-        {"variables": named(v=DEAR), "validations": expressions(f"variables.v && {DEAR}")},
+        {"variables": named(v=COSTLY), "validations": expressions(f"variables.v && {COSTLY}")},
         True,
     ),
     "a variable past it is an error like any other": (
@@ -96,16 +96,19 @@ CASES = {
         True,
     ),
     "later validations still run": ({"validations": expressions(RUNAWAY, "false"), "failurePolicy": "Ignore"}, False),
-    "validations share a limit": ({"validations": expressions(*[DEAR] * 11)}, False),
+    "validations share a limit": ({"validations": expressions(*[COSTLY] * 11)}, False),
     "past that their findings are forgotten": (
-        {"validations": expressions("false", *[DEAR] * 11), "failurePolicy": "Ignore"},
+        {"validations": expressions("false", *[COSTLY] * 11), "failurePolicy": "Ignore"},
         True,
     ),
     "conditions have a limit apart": (
-        {"matchConditions": named(a=DEAR, b=DEAR), "validations": expressions(*[DEAR] * 10)},
+        {"matchConditions": named(a=COSTLY, b=COSTLY), "validations": expressions(*[COSTLY] * 10)},
         True,
     ),
-    "and share it": ({"matchConditions": named(a=DEAR, b=DEAR, c=DEAR), "validations": expressions("true")}, False),
+    "and share it": (
+        {"matchConditions": named(a=COSTLY, b=COSTLY, c=COSTLY), "validations": expressions("true")},
+        False,
+    ),
     "two access checks fit": ({"validations": expressions(f"[{ASK}, {ASK}].size() > 0")}, True),
     "three do not": ({"validations": expressions(f"[{ASK}, {ASK}, {ASK}].size() > 0")}, False),
     "a selector that cannot be parsed is no error": (
@@ -168,14 +171,14 @@ CHEAPER_HERE = """
 """
 
 
-def test_no_expression_is_dearer_here_and_most_cost_the_same(judges: Callable[..., Judges]) -> None:
+def test_no_expression_costs_more_here_and_most_cost_the_same(judges: Callable[..., Judges]) -> None:
     exact, cheaper = (
         [each.strip() for line in text.strip().splitlines() for each in line.split(" ; ")]
         for text in (EXACT, CHEAPER_HERE)
     )
     sources = exact + cheaper
     padded = "object.case != {} || [dyn({}), dyn({}), dyn(object.pad.trim())].size() > 0"
-    validations = expressions(*(padded.format(case, source, DEAR) for case, source in enumerate(sources)))
+    validations = expressions(*(padded.format(case, source, COSTLY) for case, source in enumerate(sources)))
     both = judges(variables=named(m="object.map"), validations=validations)
 
     def loads(pads: Sequence[int]) -> list[dict]:

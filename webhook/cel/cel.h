@@ -34,6 +34,9 @@ typedef struct {
      * literals, and keep to the API server's cost limit. Otherwise they are offered. */
     bool kubernetes_only;
     cel_pool *pool; /* or NULL; its arena must be the one that cel_compile is given */
+    /* Reads `variables.x` as a field of a map, as cel-go does, so that a selection does not look
+     * into an optional that it holds. `kubernetes_only` implies this. */
+    bool has_variable_fields;
 } cel_scope;
 
 typedef struct {
@@ -63,7 +66,7 @@ bool cel_reads_slot(const cel_program *program, size_t slot);
 
 /* Whether the program's type allows a result of that type. True when it is only known at run time.
  */
-bool cel_may_yield(const cel_program *program, pq_type kind);
+bool cel_may_yield(const cel_program *program, pq_type type);
 
 /* One thread's evaluations for one request. Zero it, then fill in these fields. */
 struct cel_run {
@@ -80,7 +83,7 @@ struct cel_run {
     int64_t now;      /* Unix time, for a library that tells the time */
     int64_t regex_ns; /* time spent in patterns so far, which the evaluator caps */
     /* What the API server would charge for the program that is being evaluated, and for those that
-     * are finished. Only `kubernetes_only` programs are priced. */
+     * are finished. Only `kubernetes_only` programs count it. */
     uint64_t cost, earlier_cost;
 };
 

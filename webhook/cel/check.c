@@ -1,5 +1,5 @@
 /* Static types. Variables are dyn, so this finds errors among literals and functions' results.
- * It never knows more than the API server's checker, and so refuses nothing that the server takes.
+ * It knows no more than the API server's checker, so it refuses nothing that the server accepts.
  * Mixing types in a literal, a comparison or a condition is refused only for Kubernetes' policies.
  */
 #include "cel/lib/libraries.h"
@@ -17,21 +17,21 @@ typedef struct {
 
 static bool check(checker *c, cel_node *node);
 
-static const cel_type *plain(pq_type kind)
+static const cel_type *plain(pq_type base)
 {
     static const cel_type types[] = {
         {PQ_NULL},     {PQ_BOOL},  {PQ_INT},      {PQ_UINT},   {PQ_DOUBLE},
         {PQ_STRING},   {PQ_BYTES}, {PQ_LIST},     {PQ_MAP},    {PQ_TIMESTAMP},
         {PQ_DURATION}, {PQ_TYPE},  {PQ_OPTIONAL}, {PQ_OPAQUE},
     };
-    return &types[kind];
+    return &types[base];
 }
 
-/* Forgets the inside of a key, and of a deep item, since macros can double a type at each step. */
-static const cel_type *compound(checker *c, pq_type kind, const cel_type *key, const cel_type *item)
+/* Drops the parameters of a key's type and of a deep item's, as each macro can double a type. */
+static const cel_type *compound(checker *c, pq_type base, const cel_type *key, const cel_type *item)
 {
     cel_type *type = PQ_NEW(c->compiler->arena, cel_type);
-    *type = (cel_type){kind, .key = key ? plain(key->kind) : NULL};
+    *type = (cel_type){base, .key = key ? plain(key->base) : NULL};
     if (item && item->depth < DEEPEST_TYPE) {
         type->item = item;
         type->depth = item->depth + 1;
@@ -39,17 +39,17 @@ static const cel_type *compound(checker *c, pq_type kind, const cel_type *key, c
     return type;
 }
 
-static bool is(const cel_type *type, pq_type kind)
+static bool is(const cel_type *type, pq_type base)
 {
-    return type && type->kind == kind;
+    return type && type->base == base;
 }
 
 /* The types that a value of this type may be passed for. */
-static unsigned kinds_of(const cel_type *type)
+static unsigned type_bits(const cel_type *type)
 {
     if (is(type, PQ_NULL))
         return CEL_TYPE_BIT(PQ_NULL) | CEL_TIMESTAMP | CEL_DURATION | CEL_OPTIONAL | CEL_OPAQUE;
-    return type ? CEL_TYPE_BIT(type->kind) : CEL_ANY;
+    return type ? CEL_TYPE_BIT(type->base) : CEL_ANY;
 }
 
 static const cel_type *item_of(const cel_type *type)
@@ -61,11 +61,11 @@ static const char *name_of(checker *c, const cel_type *type)
 {
     if (!type)
         return "dyn";
-    if (type->kind == PQ_OPAQUE)
+    if (type->base == PQ_OPAQUE)
         return "object";
-    const char *name = pq_type_name(&(pq_value){.type = (uint8_t)type->kind});
+    const char *name = pq_type_name(&(pq_value){.type = (uint8_t)type->base});
     pq_arena *arena = c->compiler->arena;
-    if (type->kind == PQ_MAP && (type->key || type->item))
+    if (type->base == PQ_MAP && (type->key || type->item))
         return pq_str_format(arena, "map(%s, %s)", name_of(c, type->key), name_of(c, type->item))
             .ptr;
     return type->item ? pq_str_format(arena, "%s(%s)", name, name_of(c, type->item)).ptr : name;
@@ -75,8 +75,8 @@ static bool compatible(const cel_type *a, const cel_type *b)
 {
     if (!a || !b || a == b)
         return true;
-    if (a->kind != b->kind)
-        return kinds_of(a) & kinds_of(b);
+    if (a->base != b->base)
+        return type_bits(a) & type_bits(b);
     return compatible(a->item, b->item) && compatible(a->key, b->key);
 }
 
@@ -85,14 +85,14 @@ static const cel_type *either(checker *c, const cel_type *a, const cel_type *b)
 {
     if (a == b)
         return a;
-    if (!a || !b || a->kind != b->kind)
+    if (!a || !b || a->base != b->base)
         return NULL;
-    return compound(c, a->kind, either(c, a->key, b->key), either(c, a->item, b->item));
+    return compound(c, a->base, either(c, a->key, b->key), either(c, a->item, b->item));
 }
 
-static bool require(checker *c, const cel_node *node, unsigned kinds, const char *wanted)
+static bool require(checker *c, const cel_node *node, unsigned type_mask, const char *wanted)
 {
-    return kinds_of(node->type) & kinds ||
+    return type_bits(node->type) & type_mask ||
            cel_compile_fail(c->compiler, node->offset, "expected %s here, but this is %s", wanted,
                             name_of(c, node->type));
 }
@@ -111,8 +111,8 @@ static bool require_alike(checker *c, const cel_node *where, const cel_type *a, 
     return !c->strict || compatible(a, b) || not_alike(c, where, a, b);
 }
 
-/* Whether the API server, too, knows nothing of the node's type. It knows those of `request` and
- * `variables`, which are dyn only here. */
+/* Whether the node's type is dyn to the API server too. That is not so for `request` and
+ * `variables`, whose types only the server knows. */
 static bool is_dyn_everywhere(const checker *c, const cel_node *node)
 {
     switch (node->op) {
@@ -184,7 +184,7 @@ static bool check_selection(checker *c, cel_node *node)
         operand = operand->item;
 
     bool indexed = node->op == CEL_OP_INDEX;
-    if (!(kinds_of(operand) & (indexed ? CEL_MAP | CEL_LIST : CEL_MAP)))
+    if (!(type_bits(operand) & (indexed ? CEL_MAP | CEL_LIST : CEL_MAP)))
         return cel_compile_fail(c->compiler, node->offset, "%s has no %s", name_of(c, operand),
                                 indexed ? "items" : "fields");
     if (is(operand, PQ_LIST) && !require(c, node->args[1], CEL_NUMBER, "an int"))
@@ -202,7 +202,7 @@ static bool check_selection(checker *c, cel_node *node)
 static bool may_apply(const cel_overload *overload, const cel_node *call)
 {
     for (size_t i = 0; i < call->count; i++) {
-        if (!(overload->args[i] & kinds_of(call->args[i]->type)))
+        if (!(overload->args[i] & type_bits(call->args[i]->type)))
             return false;
     }
     return true;
@@ -231,7 +231,7 @@ static bool check_format(checker *c, const cel_node *call)
 /* The type if it is a scalar's. Null is left out, since the API server lets it stand for others. */
 static const cel_type *scalar(const cel_type *type)
 {
-    return type && CEL_TYPE_BIT(type->kind) & CEL_ORDERED ? type : NULL;
+    return type && CEL_TYPE_BIT(type->base) & CEL_ORDERED ? type : NULL;
 }
 
 static bool is_named(const cel_node *call, const char *one, const char *other)
@@ -267,7 +267,7 @@ static bool refine_call(checker *c, cel_node *call)
     if (pq_str_is(call->name, "format") && is(first, PQ_STRING) && call->count == 2)
         return check_format(c, call);
     if (pq_str_is(call->name, "sum") && is(first, PQ_LIST) && item_of(first))
-        call->overloads = cel_sum_overloads(item_of(first)->kind);
+        call->overloads = cel_sum_overloads(item_of(first)->base);
     pass_on_items(c, call, first);
     return true;
 }
@@ -281,8 +281,8 @@ static bool check_call(checker *c, cel_node *call)
     }
     if (results == 0)
         return no_overload(c, call);
-    bool one_kind = (results & (results - 1)) == 0;
-    call->type = one_kind ? plain((pq_type)__builtin_ctz(results)) : NULL;
+    bool is_one_type = (results & (results - 1)) == 0;
+    call->type = is_one_type ? plain((pq_type)__builtin_ctz(results)) : NULL;
     return refine_call(c, call);
 }
 

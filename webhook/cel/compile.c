@@ -57,7 +57,7 @@ static void compile(void *context)
     if (compiler->scope->kubernetes_only)
         cel_set_cost(root);
     program->max_cost = compiler->scope->kubernetes_only ? CEL_COST_LIMIT : UINT64_MAX;
-    program->result_types = root->type ? CEL_TYPE_BIT(root->type->kind) : ~0U;
+    program->result_types = root->type ? CEL_TYPE_BIT(root->type->base) : ~0U;
     program->root = root;
     compiler->result = cel_share(compiler->pool, program);
 }
@@ -86,7 +86,7 @@ bool cel_reads_slot(const cel_program *program, size_t slot)
     return false;
 }
 
-bool cel_may_yield(const cel_program *program, pq_type kind)
+bool cel_may_yield(const cel_program *program, pq_type type)
 {
-    return program->result_types & CEL_TYPE_BIT(kind);
+    return program->result_types & CEL_TYPE_BIT(type);
 }

@@ -43,7 +43,7 @@ static uint64_t tenths(uint64_t size)
         return (formula);                                                                          \
     }
 
-/* It reads no more of a long string than the short one makes worth reading. */
+/* The smaller of two sizes. A long string is counted only as far as the short one reaches. */
 static uint64_t smaller_size(const pq_value *a, const pq_value *b)
 {
     if (a->type == PQ_OPTIONAL && a->optional.value)
@@ -86,7 +86,7 @@ static uint64_t walk(const pq_value *value)
     return cost;
 }
 
-/* It stops counting where no expression could pay. */
+/* The size of the joined text. Counting stops once it is past any cost limit. */
 static uint64_t joined_size(const pq_value *list, pq_str separator)
 {
     uint64_t size = 0;
@@ -136,9 +136,9 @@ static bool is_listed(const char *names, pq_str name)
            strstr(names, word);
 }
 
-static bool is(const cel_node *node, unsigned kinds)
+static bool is(const cel_node *node, unsigned type_mask)
 {
-    return node->type && CEL_TYPE_BIT(node->type->kind) & kinds;
+    return node->type && CEL_TYPE_BIT(node->type->base) & type_mask;
 }
 
 /* An operator that the types do not narrow to one overload has a flat cost. */
@@ -163,7 +163,7 @@ static cel_meter *meter_of(const cel_node *call)
 
 static void set_call_cost(cel_node *call)
 {
-    /* A constant list is made into a set, which is searched for nothing. */
+    /* The API server turns a constant list into a set, and charges nothing for searching it. */
     if (pq_str_is(call->name, "in") && pq_is(call->args[1]->value, PQ_LIST))
         return;
     call->meter = meter_of(call);
@@ -178,7 +178,7 @@ static bool is_path(const cel_node *node)
            node->op == CEL_OP_CHOICE;
 }
 
-/* A path that continues another, as a key or a branch does, has no charge for its start. */
+/* A path that is an index or a branch of another path is not charged for its first name. */
 static void waive_start(cel_node *node)
 {
     while (cel_selects(node))
@@ -194,7 +194,7 @@ static void take_over_locals(cel_node *node)
         node->cost += node->args[i]->op == CEL_OP_LOCAL;
 }
 
-/* A macro stands for a loop over a result, whose own steps fall to the body. */
+/* The API server expands a macro into a loop. That loop's own cost is added to the body's. */
 static void set_loop_cost(cel_node *loop)
 {
     cel_node *body = loop->args[1];

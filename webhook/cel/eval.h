@@ -44,7 +44,7 @@ static inline const pq_value *cel_worse(const pq_value *earlier, const pq_value 
 }
 
 /* One step of && (`decisive` is false) or || (true). Returns whether `operand` settles the result,
- * which is then in `*result`. An error only waits there, for a later operand may still decide. */
+ * which is then in `*result`. An error is only kept there, as a later operand may still decide. */
 static inline bool cel_short_circuits(cel_run *run, const pq_value *operand, bool decisive,
                                       const pq_value **result)
 {

@@ -1,4 +1,5 @@
-/* Computes at load what depends on no variable. An error is left for the run, which may absorb it.
+/* Computes at load what depends on no variable. An error is left for run time, where || or && may
+ * discard it.
  */
 #include "cel/eval.h"
 #include "cel/lib/libraries.h"

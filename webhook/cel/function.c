@@ -4,7 +4,7 @@
 #include "cel/lib/text.h"
 #include "doc/path.h"
 
-/* A loop may absorb an error on every turn, so writing its message has a price. */
+/* A loop may discard an error on every iteration, so writing the message is charged too. */
 #define ERROR_COST 40
 
 const pq_value *cel_fail(cel_run *run, const char *format, ...)

@@ -4,7 +4,7 @@
 #include "cel/cel.h"
 
 #define CEL_MAX_ARGS 5
-#define CEL_TYPE_BIT(kind) (1U << (kind))
+#define CEL_TYPE_BIT(type) (1U << (type))
 #define CEL_BOOL CEL_TYPE_BIT(PQ_BOOL)
 #define CEL_INT CEL_TYPE_BIT(PQ_INT)
 #define CEL_UINT CEL_TYPE_BIT(PQ_UINT)

@@ -2,7 +2,7 @@
 #include "cel/lib/libraries.h"
 #include "cel/tree.h"
 
-/* No variable, type or function has a name of more parts. */
+/* The most parts that the dotted name of a variable, type or function has. */
 #define MOST_PARTS 4
 
 static size_t find_last(const pq_str *names, size_t count, pq_str name)
@@ -42,7 +42,7 @@ static const pq_value *written_key(const cel_node *node)
     return node->op == CEL_OP_SELECT ? node->value : NULL;
 }
 
-/* The name at the start of a.b.c, if the node is so short and plain a chain; else NULL. */
+/* The name at the start of a.b.c, if the node is such a chain of at most MOST_PARTS; else NULL. */
 static const cel_node *root_name(const cel_node *node)
 {
     for (int parts = 1; parts < MOST_PARTS && written_key(node); parts++) {
@@ -88,7 +88,8 @@ static bool become_variable(cel_compiler *compiler, cel_node *node, size_t slot)
         node->count = 1;
         return cel_find_overloads(compiler, node);
     }
-    node->is_field = node->op != CEL_OP_NAME && compiler->scope->kubernetes_only;
+    node->is_field = node->op != CEL_OP_NAME &&
+                     (compiler->scope->kubernetes_only || compiler->scope->has_variable_fields);
     node->op = CEL_OP_VARIABLE;
     node->slot = slot;
     node->count = 0;

@@ -38,7 +38,7 @@ typedef enum {
 /* What is known of a value before it is computed. NULL stands for dyn. */
 typedef struct cel_type cel_type;
 struct cel_type {
-    pq_type kind;
+    pq_type base; /* without its parameters: PQ_LIST for list(int) */
     int depth;
     const cel_type *key;  /* of a map */
     const cel_type *item; /* of a list, a map or an optional */
@@ -125,8 +125,8 @@ const cel_program *cel_share(cel_pool *pool, const cel_program *program);
 const pq_value *cel_share_scalar(cel_pool *pool, const pq_value *value);
 const void *cel_share_overloads(cel_pool *pool, const cel_overload *const *overloads);
 
-/* Rewrites a call of a macro as its own kind of node, and gives the names that it binds for its
- * body. Any other call is left alone. False on an error. */
+/* Rewrites a call of a macro as a node of its own operation, and gives the names that it binds for
+ * its body. Any other call is left alone. False on an error. */
 bool cel_expand_macro(cel_compiler *compiler, cel_node *call, pq_str bound[2]);
 
 /* Appends the names of the macros of that style, for suggestions. */

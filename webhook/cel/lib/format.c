@@ -1,5 +1,5 @@
 /* Named formats, as in format.dns1123Label().validate(name). A policy can read and compare what
- * validate() gives, so the complaints have the API server's wording. */
+ * validate() gives, so the messages have the API server's wording. */
 #include "cel/lib/libraries.h"
 #include "cel/lib/text.h"
 

@@ -55,7 +55,7 @@ static const pq_value *sort(cel_run *run, const pq_value *const args[])
     return cel_sort_by_key(run, as_own_keys(run, args[0]), pq_count(args[0]));
 }
 
-/* Items that can be sorted are; only the others are compared each with each. */
+/* Finds repeats by sorting where it can. Only items with no order are compared in pairs. */
 static const pq_value *distinct(cel_run *run, const pq_value *const args[])
 {
     size_t count = pq_count(args[0]);

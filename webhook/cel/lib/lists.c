@@ -1,4 +1,4 @@
-/* Kubernetes' list functions. Like the API server, they pass over a pair that has no order. */
+/* Kubernetes' list functions. Like the API server, they skip a pair that has no order. */
 #include "cel/lib/libraries.h"
 
 /* Returns an error, or NULL. */
@@ -24,7 +24,7 @@ static const pq_value *is_sorted(cel_run *run, const pq_value *const args[])
     return &pq_true_value;
 }
 
-/* `worse` is how the best so far compares with an item that replaces it. */
+/* An item replaces the best so far when comparing the best with it gives `worse`. */
 static const pq_value *extreme(cel_run *run, const pq_value *list, int worse)
 {
     const pq_value *best = NULL;

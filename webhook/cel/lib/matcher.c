@@ -270,7 +270,7 @@ static meter start_meter(cel_run *run, const cel_pattern *pattern, size_t start,
     return (meter){run, pattern->step_weight, start, 0, most_steps, STEPS_PER_CLOCK};
 }
 
-/* Only the steps before the first look at the clock go to the budget: the rest were timed. */
+/* Steps are charged to the budget until the clock is first read. Later ones count as time. */
 static void stop_meter(meter *used)
 {
     cel_charge(used->run, 4 + (used->clock != 0 ? STEPS_PER_CLOCK : used->steps) / 2);

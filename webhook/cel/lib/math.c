@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* Several arguments arrive as one list. `worse` is how the best so far compares with a better. */
+/* Several arguments arrive as one list. One wins when comparing the best with it gives `worse`. */
 static const pq_value *extreme(cel_run *run, const pq_value *numbers, int worse)
 {
     if (numbers->type != PQ_LIST)

@@ -105,7 +105,7 @@ static const pq_value *join_text(cel_run *run, const pq_value *const args[])
 static const pq_value *join_lists(cel_run *run, const pq_value *const args[])
 {
     size_t first = pq_count(args[0]), second = pq_count(args[1]);
-    /* Even then the result is a new list: it is no field of a document. */
+    /* Even then the result is a new list, so that it does not name a field of a document. */
     if (first == 0 || second == 0)
         return cel_list(run, pq_items(args[first == 0]), first + second);
     if (!cel_charge(run, (first + second) / 2))
@@ -198,8 +198,8 @@ static const pq_value *in_map(cel_run *run, const pq_value *const args[])
 }
 
 /* clang-format off */
-#define CLOSED(name, kind, function) {name, CEL_GLOBAL, {kind, kind}, kind, function}
-#define COMPARES(name, kinds, function) {name, CEL_GLOBAL, {kinds, kinds}, CEL_BOOL, function}
+#define CLOSED(name, type, function) {name, CEL_GLOBAL, {type, type}, type, function}
+#define COMPARES(name, type_mask, function) {name, CEL_GLOBAL, {type_mask, type_mask}, CEL_BOOL, function}
 #define ARITHMETIC(name, function) \
     CLOSED(name, CEL_INT, function), CLOSED(name, CEL_UINT, function), \
     CLOSED(name, CEL_DOUBLE, function)

@@ -95,7 +95,7 @@ static const pq_value *to_quantity(cel_run *run, const pq_value *const args[])
         cel_decimal_of(pq_buf_text(&digits), n.exponent - (int64_t)n.fraction.len, false);
     if (n.bits > 0)
         value = cel_decimal_shift(run->arena, value, n.bits);
-    /* A big one is rounded up to whole nanos, and with a binary suffix it is capped. */
+    /* A big decimal is rounded up to whole nanos. With a binary suffix it is also capped. */
     if (!is_small(&n) && value.digits.len > 0 && !rescale(run, &value, NANO))
         return cel_over_budget(run);
     if (n.bits > 0 && cel_decimal_compare(value, largest) > 0)
@@ -146,7 +146,7 @@ static const pq_value *as_float(cel_run *run, const pq_value *const args[])
     if (!cel_charge(run, 20 + value.digits.len))
         return cel_over_budget(run);
     double unscaled = strtod(pq_str_copy(run->arena, value.digits).ptr, NULL);
-    /* Go's Pow10 multiplies two table entries, which rounds otherwise than pow() does. */
+    /* Go's Pow10 multiplies two table entries, which rounds differently from pow(). */
     int64_t power = llabs(value.exponent), low = power % 32;
     double high = pow(10, (double)(value.exponent < 0 ? low - power : power - low));
     double scale = value.exponent < 0 ? high / pow(10, (double)low) : high * pow(10, (double)low);

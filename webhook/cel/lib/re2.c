@@ -114,7 +114,8 @@ static const char *respelled(pq_arena *arena, pq_str name)
     return pq_buf_text(&out).ptr;
 }
 
-/* PCRE2's name for a category or a script, or NULL. By a bare script it would mean more than Go. */
+/* PCRE2's name for a category or a script, or NULL. A bare script name would match more in PCRE2
+ * than in Go. */
 static const char *property_named(pq_arena *arena, pq_str written, bool fold)
 {
     static const char *const aliases[][2] = {

@@ -1,7 +1,7 @@
 /* Lists taken as sets. */
 #include "cel/lib/libraries.h"
 
-/* Whether any of `candidates` is in the list (`present`), or is not. */
+/* Whether any of `candidates` is in the list, if `present`; else whether any is missing from it. */
 static bool any_is(cel_run *run, const pq_value *candidates, bool present, const pq_value *list)
 {
     for (size_t i = 0; i < pq_count(candidates) && cel_charge(run, 1); i++) {

@@ -185,8 +185,8 @@ GETTER(get_seconds, SECONDS)
 GETTER(get_milliseconds, MILLISECONDS)
 
 /* clang-format off */
-#define PART(name, kinds, function) \
-    {name, CEL_METHOD, {kinds}, CEL_INT, function}, \
+#define PART(name, type_mask, function) \
+    {name, CEL_METHOD, {type_mask}, CEL_INT, function}, \
     {name, CEL_METHOD, {CEL_TIMESTAMP, CEL_STRING | CEL_OPAQUE}, CEL_INT, function, NULL, prepare_zone}
 /* clang-format on */
 

@@ -27,8 +27,8 @@ void pq_declare(pq_draft *draft, const char *prefix, const pq_value *name)
         draft->policy.slot_count = draft->policy.slot_names.count;
 }
 
-/* Finds in the file the byte `offset` of the string `node`. Quotes, escapes and folding only add to
- * a string's visible bytes, so those can be followed one by one. */
+/* The position in the file of byte `offset` of the string `node`. YAML's quotes, escapes and line
+ * folding only add bytes or change white space, so each other byte is searched for in turn. */
 static size_t offset_in_file(pq_str text, const pq_value *node, size_t offset)
 {
     size_t at = pq_offset_of(text, pq_location_of(NULL, node));
@@ -86,9 +86,12 @@ pq_expression pq_load_expression(pq_draft *draft, const pq_value *map, const cha
     if (!node)
         return (pq_expression){0};
 
-    cel_scope scope = {draft->policy.slot_names.items, draft->policy.slot_names.count,
+    cel_scope scope = {draft->policy.slot_names.items,
+                       draft->policy.slot_names.count,
                        pq_libraries_for(policy->format->dialect),
-                       policy->format->has_kubernetes_cost, pool};
+                       policy->format->has_kubernetes_cost,
+                       pool,
+                       .has_variable_fields = policy->format->dialect != PQ_DIALECT_PRATIQUE};
     cel_compile_error error;
     const cel_program *program = cel_compile(reader->arena, node->string, &scope, &error);
     if (!program) {
