@@ -66,7 +66,7 @@ static const pq_value *parse_service_account(cel_run *run, const pq_value *const
                      {"Namespace", pq_string(run->arena, is_account ? namespace : PQ_STR(""))});
 }
 
-/* Go decodes every JSON number as a double. */
+/* Kyverno decodes every number of JSON or YAML as a double. */
 static const pq_value *with_doubles(pq_arena *arena, const pq_value *value)
 {
     size_t count = pq_count(value);
@@ -111,7 +111,7 @@ static const pq_value *parse_yaml(cel_run *run, const pq_value *const args[])
         return cel_over_budget(run);
     if (!is_yaml)
         return cel_fail(run, "the text is not valid YAML");
-    return documents.count ? documents.items[0] : &pq_null_value;
+    return documents.count ? with_doubles(run->arena, documents.items[0]) : &pq_null_value;
 }
 
 static const pq_value *hash(cel_run *run, const EVP_MD *algorithm, pq_str text)
@@ -169,7 +169,7 @@ static const cel_overload common_library[] = {
 
 #define READER(name, function, ...)                                                                \
     {                                                                                              \
-        name, CEL_METHOD, {CEL_OPAQUE, CEL_STRING, __VA_ARGS__}, CEL_MAP, function, &resource_type \
+        name, CEL_METHOD, {CEL_OPAQUE, CEL_STRING, __VA_ARGS__}, CEL_ANY, function, &resource_type \
     }
 
 static const cel_overload cluster_library[] = {

@@ -277,7 +277,7 @@ void pq_load_constraint(pq_draft *draft)
 
     constraint->object = stored_constraint(draft->document, template->root);
     const pq_value *parameters = pq_dig(constraint->object, "spec.parameters");
-    pq_add_match_note(draft, "with the template %s%s%s", pq_written_name(template->root).ptr,
+    pq_add_match_note(draft, "with the template %.*s%s%s", PQ_FMT(pq_written_name(template->root)),
                       parameters ? " and the parameters " : "",
                       parameters ? pq_json_text(reader->diag->arena, parameters).ptr : "");
     policy->skips_admission = constraint->admission.action == PQ_DISABLED;
