@@ -32,6 +32,7 @@ spec:
     limitRanges:
       apiVersion: v1
       resource: limitranges
+      indexBy: metadata.namespace
       keep: [spec.limits]
 
   variables:
@@ -41,8 +42,7 @@ spec:
     expression: nonEphemeralContainers(object)
   - name: defaults # what the namespace's LimitRanges give to the containers of each new Pod
     expression: >-
-      cel.bind(prefix, request.textAt('namespace') + '/',
-        facts.limitRanges.map(key, key.startsWith(prefix), facts.limitRanges[key]))
+      facts.limitRanges[?request.textAt('namespace')]
         .valuesAt('spec.limits').filter(limit, limit.textAt('type') == 'Container')
 
   validations:

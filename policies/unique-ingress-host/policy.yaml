@@ -44,26 +44,31 @@ spec:
     expression: object.valuesAt('spec.rules').filter(rule, rule.textAt('host') != '')
   - name: hosts
     expression: variables.rules.groupBy('host')
-  - name: claims # what other Ingresses of the same class say about these hosts
+  - name: others # the Ingresses with any of these hosts, by NAMESPACE/NAME, so that each is read once
     expression: >-
-      variables.hosts.map(host, facts.ingresses[?host].orValue([]).map(other,
-        cel.bind(key, (other.textAt('metadata.namespace') == '' ? '' : other.metadata.namespace + '/') + other.metadata.name,
-          cel.bind(class, text(other.at('spec.ingressClassName').or(other.annotation('kubernetes.io/ingress.class'))),
-            key == variables.namespace + '/' + object.textAt('metadata.name') || other.at('metadata.deletionTimestamp').hasValue()
-              || !(class in ['', variables.class] || variables.class == '') ? []
-            : other.valuesAt('spec.rules').filter(rule, rule.textAt('host') == host).map(rule, {
-                'ingress': key, 'host': host, 'paths': rule.valuesAt('http.paths'),
-                'isForeign': !key.startsWith(variables.namespace + '/'),
-                'isCanary': text(other.annotation('nginx.ingress.kubernetes.io/canary')) == 'true'})))))
-        .flatten(2)
+      variables.hosts.map(host, facts.ingresses[?host].orValue([])).flatten()
+        .map(other, {'key': other.textAt('metadata.namespace') + '/' + other.metadata.name, 'ingress': other})
+        .groupBy('key')
+  - name: claims # what those of the same class say about these hosts
+    expression: >-
+      variables.others.map(key, key != variables.namespace + '/' + object.textAt('metadata.name'),
+        cel.bind(other, variables.others[key][0].ingress,
+        cel.bind(class, text(other.at('spec.ingressClassName').or(other.annotation('kubernetes.io/ingress.class'))),
+          other.at('metadata.deletionTimestamp').hasValue() || !(class in ['', variables.class] || variables.class == '') ? []
+          : other.valuesAt('spec.rules').filter(rule, rule.textAt('host') in variables.hosts).map(rule, {
+              'ingress': key, 'host': rule.host, 'paths': rule.valuesAt('http.paths'),
+              'isForeign': !key.startsWith(variables.namespace + '/'),
+              'isCanary': text(other.annotation('nginx.ingress.kubernetes.io/canary')) == 'true'}))))
+        .flatten()
   - name: foreignHosts
     expression: variables.claims.filter(claim, claim.isForeign && !claim.host.matchesGlob(params.sharedHosts)).groupBy('host')
-  - name: routes # by HOST TYPE PATH; a rule with no path stands for the whole host
+  - name: routes # by HOST TYPE PATH. A rule with no path gets what no path matches, so its route is the bare HOST.
     expression: >-
       variables.claims.filter(claim, !claim.isCanary)
         .map(claim, (size(claim.paths) == 0 ? [{}] : claim.paths).map(path, {
           'ingress': claim.ingress,
-          'route': claim.host + (path.textAt('pathType') == 'Exact' ? ' = ' : ' ') + path.textAt('path').find('.*[^/]')}))
+          'route': claim.host + (size(claim.paths) == 0 ? ''
+            : (path.textAt('pathType') == 'Exact' ? ' = ' : ' ') + path.textAt('path').find('.*[^/]'))}))
         .flatten().groupBy('route')
 
   validations:
@@ -81,7 +86,9 @@ spec:
       rule: "text(object.annotation('nginx.ingress.kubernetes.io/canary')) == 'true' ? [] : variables.rules"
       path: "size(rule.valuesAt('http.paths')) == 0 ? [rule] : rule.valuesAt('http.paths')"
     let:
-      route: "rule.host + (path.textAt('pathType') == 'Exact' ? ' = ' : ' ') + path.textAt('path').find('.*[^/]')"
+      route: >-
+        rule.host + (has(path.host) ? ''
+          : (path.textAt('pathType') == 'Exact' ? ' = ' : ' ') + path.textAt('path').find('.*[^/]'))
     expression: "!(route in variables.routes) || rule.host in variables.foreignHosts"
     field: path.at('path').or(rule.at('host'))
     identity: route

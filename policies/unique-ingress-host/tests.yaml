@@ -120,7 +120,21 @@ spec:
     rule: path-taken
     field: 'spec.rules[0].http.paths[0].path'
 
-  - name: no-path-in-the-same-namespace
+  - name: no-path-beside-the-root-path
+    why: F5's NGINX controller merges a master, which has no paths, with its minions.
+    object:
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: master, namespace: shop}
+      spec: {ingressClassName: public, rules: [{host: shop.example.com}]}
+    expect: allow
+
+  - name: no-path-twice
+    facts:
+    - apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: master, namespace: shop}
+      spec: {ingressClassName: public, rules: [{host: shop.example.com}]}
     object:
       apiVersion: networking.k8s.io/v1
       kind: Ingress
@@ -129,6 +143,22 @@ spec:
     expect: deny
     rule: path-taken
     field: 'spec.rules[0].host'
+    message: shop/master
+
+  - name: second-host-of-the-other-ingress
+    facts:
+    - apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: sites, namespace: blog}
+      spec: {rules: [{host: a.example.com}, {host: b.example.com}, {host: c.example.com}]}
+    object:
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: sites, namespace: ads}
+      spec: {rules: [{host: d.example.com}, {host: c.example.com}, {host: b.example.com}]}
+    expect: deny
+    field: 'spec.rules[2].host'
+    message: blog/sites
 
   - name: exact-beside-a-prefix
     object:

@@ -7,10 +7,34 @@ typedef struct {
     const pq_source *source;
     pq_arena *arena;
     pq_table found;      /* of pq_entry, by text */
+    pq_table objects;    /* of indexed_object, by key */
     const pq_value *all; /* a plain map; NULL until the index is walked */
 } view;
 
-static const pq_value *find_objects(const view *index, pq_str text)
+typedef struct {
+    const pq_value *object;
+    pq_table texts; /* a set */
+} indexed_object;
+
+/* Reads each object once, however many of its texts are looked up. */
+static const indexed_object *read_object(view *index, pq_str key)
+{
+    void **slot = pq_table_slot(&index->objects, key);
+
+    if (*slot)
+        return *slot;
+
+    indexed_object *read = PQ_NEW(index->arena, indexed_object);
+    read->object = pq_fact_table_get(index->table, key, index->arena);
+    read->texts.arena = index->arena;
+
+    pq_strs texts = pq_source_index_texts(index->arena, index->source, read->object);
+    for (size_t i = 0; i < texts.count; i++)
+        pq_table_add(&read->texts, texts.items[i]);
+    return *slot = read;
+}
+
+static const pq_value *find_objects(view *index, pq_str text)
 {
     pq_arena *arena = index->arena;
     pq_str prefix = pq_index_key(arena, text, PQ_STR(""));
@@ -19,11 +43,10 @@ static const pq_value *find_objects(const view *index, pq_str text)
 
     for (size_t i = 0; i < entries.count; i++) {
         pq_str key = pq_str_slice(pq_fact_object_key(entries.items[i]), prefix.len, SIZE_MAX);
-        const pq_value *object = pq_fact_table_get(index->table, key, arena);
+        const indexed_object *read = read_object(index, key);
         /* An object from a file may hide the one that the entry was made for. */
-        pq_strs texts = pq_source_index_texts(arena, index->source, object);
-        if (pq_strs_contain(&texts, text))
-            PQ_PUSH(arena, objects, object);
+        if (pq_table_get(&read->texts, text))
+            PQ_PUSH(arena, objects, read->object);
     }
     return objects.count ? pq_list(arena, objects.items, objects.count) : NULL;
 }
@@ -73,6 +96,6 @@ const pq_value *pq_fact_index(const pq_fact_table *table, const pq_source *sourc
     static const pq_map_view_type type = {view_count, view_entries, view_find};
     view *index = PQ_NEW(arena, view);
 
-    *index = (view){table, source, arena, {.arena = arena}};
+    *index = (view){table, source, arena, {.arena = arena}, {.arena = arena}};
     return pq_map_view(arena, &type, index);
 }
