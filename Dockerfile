@@ -4,8 +4,8 @@
 FROM debian:12-slim AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends \
     ca-certificates cmake dpkg-dev file gcc libc6-dev ninja-build pkgconf tzdata \
-    libcjson-dev libcurl4-openssl-dev libh2o-evloop-dev libpcre2-dev libssl-dev libunistring-dev \
-    libyaml-dev zlib1g-dev
+    libcjson-dev libcurl4-openssl-dev libh2o-evloop-dev libpcre2-dev libsodium-dev libssl-dev \
+    libunistring-dev libyaml-dev zlib1g-dev
 WORKDIR /src
 COPY . .
 RUN cmake -B build -G Ninja

@@ -55,6 +55,7 @@ holds:
 - text(image('Shop/web').normalized()) == 'Shop/web'
 - "['*', '*:1.*', '*/*', 'docker.io', 'docker.io/', 'docker.io/*', 'docker.io/library/*', 'library/', 'nginx', 'ngi*', 'nginx:1.*', 'index.docker.io/nginx'].all(g, image('nginx:1.2').matchesGlob(g))"
 - "!image('nginx:1.2').matchesGlob(['', 'ngin', 'nginx:2*', 'nginx@*', 'ghcr.io/*', 'docker.io/acme/*', '*.2'])"
+- "image('GHCR.io:443/a:1').matchesGlob('ghcr.io/*') && !image('ghcr.io:8443/a:1').matchesGlob('ghcr.io/*')"
 - "['*.b.c', '*.b.c/*', 'a.B.c/d/', 'a.b.c/*/f', '*/d/*'].all(g, image('A.b.c/d/e/f:1').matchesGlob(g))"
 - "!image('x.y/a.b.c/d:1-z').matchesGlob(['*.b.c/*', '*.b.c', 'x*d', 'x.y/*-z', 'x.y/a.b/', 'x.y:*/*', 'x*/*'])"
 - "['localhost:5000', 'localhost:*/*', 'localhost*/*'].all(g, image('localhost:5000/a').matchesGlob(g)) && !image('web:').matchesGlob('*')"

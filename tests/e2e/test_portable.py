@@ -12,6 +12,7 @@ LIBRARY_HEADERS = [
     "yaml.h",
     "pcre2.h",
     "cjson",
+    "sodium*",
     "curl",
     "openssl",
     "unistring",

@@ -67,7 +67,7 @@ static void dotted_names_are_slots_resolved_on_demand(void **state)
         PQ_STR("[v.a, v.a, v.?b, v['c-d'], has(v.b), true || v.lazy, [{'a': 9}].map(v, v.a)]"));
     const pq_value *slots[PQ_COUNT(names)] = {0};
     int calls = 0;
-    cel_run run = {arena, slots, count_and_resolve, &calls, CEL_STEP_LIMIT};
+    cel_run run = {arena, slots, count_and_resolve, &calls, .budget = CEL_STEP_LIMIT};
 
     assert_text(written(arena, cel_eval(&run, program)),
                 "[2, 2, optional.of(1), 3, true, true, [9]]");

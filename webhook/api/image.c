@@ -215,8 +215,11 @@ static bool is_docker_hub(pq_str host)
            pq_str_equal_fold(host, PQ_STR("index.docker.io"));
 }
 
+/* Port 443 is the default, so naming it must not get an image past a glob. */
 static pq_str normal_host(pq_arena *arena, pq_str host)
 {
+    if (pq_str_has_suffix(host, PQ_STR(":443")))
+        host.len -= strlen(":443");
     return is_docker_hub(host) ? PQ_STR("docker.io") : pq_str_lower(arena, host);
 }
 
