@@ -287,3 +287,17 @@ spec:
         upgrade: {image: rancher/k3s-upgrade}
         channel: https://update.k3s.io/v1-release/channels/stable
     expect: allow
+
+  - name: controller-in-kube-system
+    why: Its name matches the controllers that other policies tolerate, and its Job would still skip a minor.
+    user: system:serviceaccount:kube-system:system-upgrade-controller
+    object:
+      apiVersion: batch/v1
+      kind: Job
+      metadata:
+        name: apply
+        labels: {upgrade.cattle.io/plan: servers}
+        ownerReferences: [{apiVersion: upgrade.cattle.io/v1, kind: Plan, name: servers, uid: '1', controller: true}]
+      spec: {template: {spec: {containers: [{name: upgrade, image: 'rancher/k3s-upgrade:v1.36.1-k3s1'}]}}}
+    expect: deny
+    rule: skips-minor

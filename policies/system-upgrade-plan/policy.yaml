@@ -19,6 +19,9 @@ spec:
   - name: plan-or-its-job
     expression: request.resource.resource == 'plans' || object.label('upgrade.cattle.io/plan').hasValue()
 
+  params:
+    controllerUsers: [] # the controllers whose Jobs only get a warning: none, as the upgrade controller's own must be refused
+
   facts:
     server: {apiVersion: pratique/v1, resource: clusterversions, name: cluster}
     plans: {apiVersion: upgrade.cattle.io/v1, resource: plans, keep: [spec.nodeSelector]}
