@@ -324,6 +324,19 @@ spec:
     messageExpression: "quoted(option.value) + ' has more than one colon, so the updater skips the Application'"
     hint: write BASE, or BASE:TARGET to push to another branch
 
+  - name: pull-request-branch
+    description: With `pullRequest`, a branch is only `BASE`. Otherwise the updater skips the Application.
+    forEach:
+      reference: object.valuesAt('spec.applicationRefs').filter(each, each.at('useAnnotations').orValue(false) != true)
+      branch: reference.at('writeBackConfig.gitConfig.branch').or(object.at('spec.writeBackConfig.gitConfig.branch'))
+    when: >-
+      reference.at('writeBackConfig.gitConfig.pullRequest').or(object.at('spec.writeBackConfig.gitConfig.pullRequest')).hasValue()
+    expression: "!text(branch).contains(':')"
+    field: branch
+    action: warn
+    messageExpression: "quoted(branch) + ' names a target branch beside pullRequest, so the updater skips the Application'"
+    hint: write only the branch that the pull request is to be merged into
+
   - name: pull-secret
     description: >-
       A pull secret is an optional `REGISTRY=`, then `secret:NAMESPACE/NAME#FIELD`, `pullsecret:NAMESPACE/NAME`,
@@ -341,7 +354,7 @@ spec:
     description: A Secret for a registry or for Git is in the Application's namespace. Since 1.3 the updater refuses any other.
     forEach: {option: "variables.options['pull-secret'] + variables.options['write-back-method']"}
     let:
-      named: option.value.find('^(git:secret|secret|pullsecret):[-a-z0-9]+/').find('[^:]*/').replace('/', '')
+      named: option.value.find('(^|=)(?i:git:secret|secret|pullsecret):[-a-z0-9]+/').find('[^:]*/').replace('/', '')
       own: text(object.at('spec.namespace').or(object.at('metadata.namespace')))
     # A manifest that names no namespace is judged in default, and may be applied to another.
     when: named != '' && !(own in ['', 'default'])
@@ -358,7 +371,8 @@ spec:
     when: >-
       !variables.isResource && size(variables.tracked) > 0 && size(argoSources(object)) > 0 &&
       size(variables.options['write-back-target']) == 0
-    expression: argoSources(object).exists(source, size(source.mapAt('directory')) == 0)
+    # Argo CD drops a `directory` that sets nothing, such as the `recurse: false` that its UI writes.
+    expression: argoSources(object).exists(source, source.mapAt('directory').all(key, source.directory[key] in [false, '', {}, null]))
     field: argoSources(object)[0].directory
     action: warn
     message: the updater skips an Application that neither Helm nor kustomize builds

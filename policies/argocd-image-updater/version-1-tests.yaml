@@ -528,3 +528,43 @@ spec:
     expect: warn
     rule: pull-secret
     field: 'metadata.annotations[''argocd-image-updater.argoproj.io/pull-secret'']'
+
+  - name: directory-that-sets-nothing
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: web, namespace: argocd, annotations: {argocd-image-updater.argoproj.io/image-list: web=shop/web}}
+      spec: {source: {path: web, directory: {recurse: false, jsonnet: {}}}}
+    expect: allow
+
+  - name: foreign-secret-after-a-registry
+    object:
+      apiVersion: argocd-image-updater.argoproj.io/v1alpha1
+      kind: ImageUpdater
+      metadata: {name: web, namespace: argocd}
+      spec: {commonUpdateSettings: {pullSecret: 'ghcr.io=PullSecret:shop/registry'}}
+    expect: warn
+    rule: secret-namespace
+    message: '"shop"'
+
+  - name: pull-request-with-a-target-branch
+    object:
+      apiVersion: argocd-image-updater.argoproj.io/v1alpha1
+      kind: ImageUpdater
+      metadata: {name: web, namespace: argocd}
+      spec:
+        writeBackConfig: {method: git, gitConfig: {branch: 'main:updates'}}
+        applicationRefs: [{namePattern: web, writeBackConfig: {gitConfig: {pullRequest: {github: {}}}}}]
+    expect: warn
+    rule: pull-request-branch
+    field: spec.writeBackConfig.gitConfig.branch
+
+  - name: pull-request-with-its-own-base
+    object:
+      apiVersion: argocd-image-updater.argoproj.io/v1alpha1
+      kind: ImageUpdater
+      metadata: {name: web, namespace: argocd}
+      spec:
+        writeBackConfig: {method: git, gitConfig: {branch: 'main:updates'}}
+        applicationRefs: [{namePattern: web, writeBackConfig: {gitConfig: {branch: main, pullRequest: {github: {}}}}}]
+    expect: allow

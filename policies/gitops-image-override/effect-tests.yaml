@@ -124,6 +124,32 @@ spec:
     expect: warn
     rule: unused-source
 
+  - name: plugin
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: web, namespace: argocd}
+      spec: {source: {plugin: {name: sops}, kustomize: {images: ['web:1']}}}
+    expect: warn
+    rule: unused-source
+
+  - name: plain-directory
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: web, namespace: argocd}
+      spec: {source: {directory: {recurse: true}, kustomize: {images: ['web:1']}}}
+    expect: warn
+    rule: unused-source
+
+  - name: directory-that-sets-nothing
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: web, namespace: argocd}
+      spec: {source: {directory: {recurse: false, jsonnet: {}}, kustomize: {images: ['web:1']}}}
+    expect: allow
+
   - name: source-that-lends-its-files
     object:
       apiVersion: argoproj.io/v1alpha1

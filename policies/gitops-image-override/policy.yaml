@@ -147,6 +147,9 @@ spec:
         : pathOf(source).endsWith('spec.source') && variables.application.at('spec.sourceHydrator').hasValue()
         ? 'spec.sourceHydrator takes the place of this source'
         : source.textAt('chart') != '' || size(source.mapAt('helm')) > 0 ? 'this source is also set up for Helm'
+        : size(source.mapAt('plugin')) > 0 ? 'this source is also set up for a plugin'
+        : source.mapAt('directory').exists(key, !(source.directory[key] in [false, '', {}, null]))
+        ? 'this source is also set up as a plain directory'
         : source.textAt('ref') != '' && source.textAt('path') == '' ? 'a source with a ref and no path only lends its files'
         : ''
     when: size(source.valuesAt('kustomize.images')) > 0
