@@ -30,6 +30,9 @@ spec:
       # An image with no tag gets no fix: "latest" is rarely what was meant.
       pinned: >-
         image(use.image).hasTag() && answer.found ? optional.of(use.image + '@' + answer.digest) : optional.none()
+      # Applying a manifest again keeps its stored pin, also while the registry cannot be asked.
+      stored: >-
+        podImages(oldObject).filter(old, old.name == use.name && text(old.image).startsWith(use.image + '@'))
     when: registry.covers(use.image)
     expression: image(use.image).hasDigest()
     field: use.image
@@ -40,4 +43,4 @@ spec:
       : !image(use.image).hasTag() ? 'write ' + use.image + ':VERSION@sha256:...'
       : answer.error == '' ? 'its registry has no such tag, so push the image first or correct the tag'
       : 'write ' + use.image + '@sha256:...; the digest could not be looked up: ' + answer.error
-    fix: pinned
+    fix: "size(stored) > 0 ? optional.of(stored[0].image) : pinned"

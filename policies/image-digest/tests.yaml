@@ -44,6 +44,13 @@ spec:
     object: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: "r.example.com/down:1"}]}}
     expect: deny
     rule: unpinned
+  - name: applied-again-while-the-registry-is-down
+    params: *params
+    operation: UPDATE
+    object: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: "r.example.com/down:1"}]}}
+    oldObject: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: &kept "r.example.com/down:1@sha256:dddddddddddddddddddddddddddddddddddddddddddddddddddddddddddddddd"}]}}
+    expect: deny
+    fix: *kept
   - name: other-host
     params: *params
     object: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: "ghcr.io/web:1"}]}}

@@ -187,6 +187,8 @@ static void lint_says_what_a_match_misses(void **state)
         {"''", "pods", images, "pods/ephemeralcontainers"},
         {"''", "pods", "containers(object).all(c, has(c.resources.limits))", "pods/resize"},
         {"apps", "deployments", "object.spec.replicas < 9", "deployments/scale"},
+        {"''", "pods/exec", "true", "only operation is CONNECT"},
+        {"''", "pods/eviction", "true", ""},
         {"apps", "deployments, deployments/scale", "object.spec.replicas < 9", ""},
         {"''", "pods, pods/ephemeralcontainers", images, ""},
         {"'', apps, batch", "pods, deployments, replicasets", "true", ""},
@@ -202,6 +204,12 @@ static void lint_says_what_a_match_misses(void **state)
         else
             assert_text(said, "");
     }
+    assert_holds(lint_of(*state, PQ_STR("apiVersion: pratique/v1\nkind: Policy\n"
+                                        "metadata: {name: sample}\nspec:\n" RULE
+                                        "  matchConstraints: {resourceRules: [{apiGroups: [apps], "
+                                        "apiVersions: [apps/v1], resources: [deployments], "
+                                        "operations: [CREATE]}]}\n")),
+                 "\"apps/v1\" in apiVersions");
     assert_holds(lint_of(*state, PQ_STR(TUNED("{sample: {exceptions: [{reason: later}]}}"))),
                  "drops every finding");
     assert_holds(lint_of(*state, PQ_STR(POLICY RULE "  params: {on: 1}")), "put it in quotes");
@@ -292,6 +300,9 @@ static void settings_apply_while_a_policy_file_is_broken(void **state)
         {"a: [", SETTINGS("{policies: {a: {action: warn}}}"), "a:warn "},
         {NAMED("new", "  typo: 1\n"), SETTINGS("{policies: {new: {}, a: {action: warn}}}"),
          "a:warn "},
+        {"fresh: [", SETTINGS("{policies: {a: {action: warn, exceptions: [{rules: [fresh]}]}}}"),
+         "a:warn "},
+        {"a: [", SETTINGS("{policies: {a: {exceptions: [{rules: [fresh]}]}}}"), "failed"},
         {"a: [", SETTINGS("{policies: {unheard-of: {action: warn}}}"), "failed"},
         {"a: [", SETTINGS("{policies: {a: {action: wran}}}"), "failed"},
         {"a: [", "b: [", "failed"},

@@ -74,17 +74,14 @@ int64_t pq_read_deadline(pq_reader *reader, const pq_value *map, const char *key
     return seconds;
 }
 
-static void check_rule_names(pq_reader *reader, const pq_policy *policy, const pq_value *list)
+void pq_check_rule_name(pq_reader *reader, const pq_policy *policy, const pq_value *name)
 {
     pq_strs names = {0};
 
-    for (size_t i = 0; list && i < policy->rules.count; i++)
+    for (size_t i = 0; i < policy->rules.count; i++)
         PQ_PUSH(reader->diag->arena, names, policy->rules.items[i].name);
-    for (size_t i = 0; i < pq_list_length(list); i++) {
-        const pq_value *name = pq_items(list)[i];
-        if (name->type == PQ_STRING && !pq_strs_contain(&names, name->string))
-            pq_read_unknown(reader, name, "rule", &names);
-    }
+    if (name->type == PQ_STRING && !pq_strs_contain(&names, name->string))
+        pq_read_unknown(reader, name, "rule", &names);
 }
 
 /* A list that is left out allows anything, so an empty one must not be taken to mean the same. */
@@ -108,7 +105,6 @@ static pq_exception read_fields(pq_reader *reader, const pq_policy *policy, cons
     exception.containers = read_filter(reader, node, "containers");
     exception.images = read_filter(reader, node, "images");
     exception.rules = read_filter(reader, node, "rules");
-    check_rule_names(reader, policy, pq_get(node, "rules"));
     exception.reason = pq_read_text(reader, node, "reason");
     exception.ends = pq_read_deadline(reader, node, "expires", INT64_MAX);
     return exception;
@@ -250,6 +246,9 @@ bool pq_read_team_exception(pq_reader *reader, const pq_policy_set *set, const p
         return false;
 
     *exception = read_fields(reader, policy, node);
+    const pq_value *rules = pq_get(node, "rules");
+    for (size_t i = 0; i < pq_list_length(rules); i++)
+        pq_check_rule_name(reader, policy, pq_items(rules)[i]);
     if (pq_read_require(reader, node, "reason") && pq_is(pq_get(node, "reason"), PQ_STRING) &&
         pq_str_trim(exception->reason).len == 0)
         pq_read_fail(reader, pq_get(node, "reason"), "reason is empty; say why it is needed");

@@ -11,7 +11,11 @@
 /* The date or time at `key` as Unix time, else `fallback`. */
 int64_t pq_read_deadline(pq_reader *reader, const pq_value *map, const char *key, int64_t fallback);
 
-/* One item of a policy's `exceptions` in Settings. False if it has a mistake. */
+/* Reports an item of an exception's `rules` that names no rule of the policy. */
+void pq_check_rule_name(pq_reader *reader, const pq_policy *policy, const pq_value *name);
+
+/* One item of a policy's `exceptions` in Settings. False if it has a mistake. The caller checks the
+ * names of its rules. */
 bool pq_read_exception(pq_reader *reader, const pq_policy *policy, const pq_value *node,
                        pq_exception *exception);
 

@@ -1,5 +1,7 @@
 #include "policy/lint.h"
 
+#include "base/parse.h"
+
 #include <ctype.h>
 
 /* Whether some rule names the resource, such as "pods" or "pods/resize", for that operation. */
@@ -132,6 +134,47 @@ static void warn_of_subresources(const pq_policy *policy, pq_diag *diag)
                        "kubectl scale and autoscalers", diag);
 }
 
+/* A subresource reaches admission with one operation only, whatever the verb that RBAC asks for. */
+static void warn_of_operation(const pq_policy *policy, const pq_resource_rule *rule,
+                              pq_str resource, pq_diag *diag)
+{
+    static const char *const only[][2] = {
+        {"pods/exec", "CONNECT"},    {"pods/attach", "CONNECT"}, {"pods/portforward", "CONNECT"},
+        {"pods/eviction", "CREATE"}, {"pods/binding", "CREATE"},
+    };
+
+    for (size_t i = 0; i < PQ_COUNT(only); i++)
+        if (pq_str_is(resource, only[i][0]) &&
+            !(rule->operations & pq_operation_named(pq_str_of(only[i][1]))))
+            pq_diag_warn(diag, policy->location,
+                         "%s never sees %s, whose only operation is %s; add that to its rule",
+                         policy->name.ptr, only[i][0], only[i][1]);
+}
+
+/* Kubernetes accepts any text as a rule's version, but a real one is a DNS label. */
+static void warn_of_version(const pq_policy *policy, pq_str version, pq_diag *diag)
+{
+    pq_str rest = version;
+
+    pq_str_span(&rest, "abcdefghijklmnopqrstuvwxyz-" PQ_DIGITS);
+    if (rest.len && !pq_str_is(version, "*"))
+        pq_diag_warn(diag, policy->location,
+                     "%s lists %s in apiVersions, which matches nothing; write it like v1, with no "
+                     "group",
+                     policy->name.ptr, pq_str_quote(diag->arena, version));
+}
+
+static void warn_of_idle_rules(const pq_policy *policy, pq_diag *diag)
+{
+    for (size_t i = 0; i < policy->match.include.count; i++) {
+        const pq_resource_rule *rule = &policy->match.include.items[i];
+        for (size_t j = 0; j < rule->versions.count; j++)
+            warn_of_version(policy, rule->versions.items[j], diag);
+        for (size_t j = 0; j < rule->resources.count; j++)
+            warn_of_operation(policy, rule, rule->resources.items[j], diag);
+    }
+}
+
 static void warn_of_exception(const pq_exception *exception, int64_t now, pq_diag *diag)
 {
     size_t filters = exception->namespaces.count + exception->names.count + exception->kinds.count +
@@ -156,6 +199,7 @@ void pq_lint_policy(const pq_policy *policy, int64_t now, pq_diag *diag)
                      "%s is unbound: check and test apply it as Deny, but serve does not run it; "
                      "add a ValidatingAdmissionPolicyBinding",
                      pq_str_quote(diag->arena, policy->name));
+    warn_of_idle_rules(policy, diag);
     warn_of_missing_owners(policy, diag);
     warn_of_subresources(policy, diag);
     for (size_t i = 0; i < policy->exceptions.count; i++)

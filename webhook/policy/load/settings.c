@@ -1,4 +1,5 @@
 /* Applies a document of `kind: Settings`. A later one overrides an earlier, and adds exceptions. */
+#include "doc/members.h"
 #include "doc/path.h"
 #include "policy/exception.h"
 #include "policy/load/loader.h"
@@ -72,6 +73,19 @@ static void load_team_exceptions(pq_reader *reader, pq_policy *policy, const pq_
         policy->team_exception_days = days->integer;
 }
 
+static void load_exception(const pq_loader *loader, pq_reader *reader, pq_policy *policy,
+                           const pq_value *node)
+{
+    const pq_value *rules = pq_get(node, "rules");
+    pq_exception exception;
+
+    if (pq_read_exception(reader, policy, node, &exception))
+        PQ_PUSH(reader->arena, policy->exceptions, exception);
+    for (size_t i = 0; i < pq_list_length(rules); i++)
+        if (pq_is(pq_items(rules)[i], PQ_STRING) && !is_left_out(loader, pq_items(rules)[i]))
+            pq_check_rule_name(reader, policy, pq_items(rules)[i]);
+}
+
 static void load_entry(const pq_loader *loader, pq_reader *reader, pq_draft *draft,
                        const pq_value *node)
 {
@@ -97,11 +111,8 @@ static void load_entry(const pq_loader *loader, pq_reader *reader, pq_draft *dra
             pq_override_param(reader, draft, param);
     }
     const pq_value *exceptions = pq_read_field(reader, node, "exceptions", PQ_LIST);
-    for (size_t i = 0; i < pq_count(exceptions); i++) {
-        pq_exception exception;
-        if (pq_read_exception(reader, policy, pq_items(exceptions)[i], &exception))
-            PQ_PUSH(reader->arena, policy->exceptions, exception);
-    }
+    for (size_t i = 0; i < pq_count(exceptions); i++)
+        load_exception(loader, reader, policy, pq_items(exceptions)[i]);
 }
 
 static void report_unknown(const pq_loader *loader, pq_reader *reader, const pq_value *name)
