@@ -75,3 +75,45 @@ class Checked:
 
 def check(folder: Path, files: Files, *args: object, **options: object) -> Checked:
     return Checked(write_tree(folder, files), *args, **options)
+
+
+def dump(*documents: object) -> str:
+    return yaml.safe_dump_all(documents, sort_keys=False)
+
+
+def resource(api_version: str, kind: str, name: str, namespace: str = "flux-system", **fields: object) -> dict:
+    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "namespace": namespace}, **fields}
+
+
+OWN_REPOSITORY = {"kind": "GitRepository", "name": "flux-system"}
+
+
+def flux_kustomization(name: str, path: str, **spec: object) -> dict:
+    spec = {"interval": "5m", "prune": True, "sourceRef": OWN_REPOSITORY, "path": path, **spec}
+    return resource("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, spec=spec)
+
+
+def helm_release(name: str, chart: str = "./chart", **spec: object) -> dict:
+    source = {} if "chartRef" in spec else {"chart": {"spec": {"chart": chart, "sourceRef": OWN_REPOSITORY}}}
+    return resource("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, spec=source | spec)
+
+
+def application(name: str, *sources: dict) -> dict:
+    sources = [{"repoURL": "https://git.example.com/shop.git", **each} for each in sources]
+    spec = {"destination": {"namespace": "shop"}} | ({"sources": sources} if sources[1:] else {"source": sources[0]})
+    return resource("argoproj.io/v1alpha1", "Application", name, "argocd", spec=spec)
+
+
+def chart(folder: str = "chart", tag: str = "'1'", name: str = "web") -> dict[str, str]:
+    """A chart of one Pod. Its tag is on line 3 of values.yaml."""
+    image = '"{{ .Values.image.repository }}{{ with .Values.image.tag }}:{{ . }}{{ end }}"'
+    return {
+        f"{folder}/Chart.yaml": f"apiVersion: v2\nname: {name}\nversion: 1.0.0\n",
+        f"{folder}/values.yaml": f"image:\n  repository: {name}\n  tag: {tag}\n",
+        f"{folder}/templates/pod.yaml": manifest(image, name="{{ .Release.Name }}-{{ .Chart.Name }}"),
+    }
+
+
+def line_of(files: Files, name: str, text: str) -> tuple[str, int]:
+    """The place of the last line of a file that holds `text`."""
+    return name, max(number for number, row in enumerate(files[name].splitlines(), 1) if text in row)

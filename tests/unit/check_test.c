@@ -107,7 +107,7 @@ static void a_placeholder_is_known_by_its_value_and_its_field(void **state)
 
         assert_non_null(node);
         pq_field field = pq_field_of(*state, node);
-        bool is_image = strcmp(cases[i].path, "url") != 0;
+        bool is_image = strcmp(cases[i].path, "url") != 0 && strcmp(cases[i].path, "args[0]") != 0;
         if (pq_is_placeholder(*state, &field, is_image) != cases[i].is_placeholder)
             fail_msg("%s", cases[i].document);
     }

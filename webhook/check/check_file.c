@@ -5,6 +5,7 @@
 #include "base/file_names.h"
 #include "check/chart_files.h"
 #include "check/placeholder.h"
+#include "check/render/catalog.h"
 #include "check/render/deployers.h"
 #include "doc/documents.h"
 #include "doc/edit.h"
@@ -118,7 +119,7 @@ static void judge_document(pq_file_check *check, const pq_value *document)
     pq_arena *arena = check->sources.arena;
 
     /* What --render has applied is no longer a reason to doubt a finding. */
-    if (!check->checker->options->renders || !pq_deployer_of(document))
+    if (!check->checker->options->renders || !pq_catalog_wants(document))
         pq_image_overrides_read(check->worker->kept, name, document, &check->result.overrides);
     pq_check_chart_file(check, document);
     if (pq_is(document, PQ_MAP) && pq_name_is_kustomization(name))

@@ -51,7 +51,9 @@ static const char *resolve(const loader *load, const char *folder, pq_str name, 
 
     if (!name.len || stat(path, &status) != 0 || (status.st_mode & S_IFMT) != type)
         return NULL;
-    return pq_name_real(arena, path);
+
+    const char *real = pq_name_real(arena, path);
+    return pq_tree_may_read(load->tree, real) ? real : NULL;
 }
 
 const char *pq_kustomization_name(pq_arena *arena, const char *folder)
@@ -102,7 +104,7 @@ static void report_absent(loader *load, const pq_value *entry)
         load->graph.unseen.remote_bases++;
         PQ_PUSH(arena, load->tree->verbose_notes,
                 (pq_diagnostic){location, pq_str_format(arena, "%s is a remote base", name)});
-    } else {
+    } else if (!load->tree->options->renders) { /* which names each build that it stops */
         load->graph.unseen.missing_files++;
         pq_diag_warn(&load->tree->diag, location,
                      "%s is no file%s, and no folder with a kustomization, so kustomize cannot "

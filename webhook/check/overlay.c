@@ -58,6 +58,7 @@ static pq_built *apply_own_steps(ascent *run, const pq_kustomization *node, pq_b
     pq_str *images = PQ_NEW_ARRAY(run->arena, pq_str, run->image_count + 1);
     pq_built after = {images, node->namespace.len ? node->namespace : before->namespace};
     pq_patch_subject subject = {run->object, after.namespace};
+    pq_str name = pq_text(pq_dig(run->object, "metadata.name"));
 
     for (size_t i = 0; i < run->image_count; i++)
         images[i] = pq_image_rules_apply(&node->images, &run->matcher, before->images[i], 0,
@@ -67,6 +68,10 @@ static pq_built *apply_own_steps(ascent *run, const pq_kustomization *node, pq_b
     for (size_t i = 0; i < node->changes.count; i++) {
         const pq_change *change = &node->changes.items[i];
 
+        /* Most targets name one object, and an overlay may have thousands of them. */
+        if (!subject.is_renamed && change->target.name.len && !change->target.name_pattern &&
+            !pq_str_equal(change->target.name, name))
+            continue;
         if (change->file != run->file &&
             pq_patch_target_may_select(&change->target, &subject, &run->matcher))
             add_effect(run, &after, &subject, change->effect);

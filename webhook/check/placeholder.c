@@ -114,7 +114,8 @@ bool pq_is_placeholder(pq_arena *arena, const pq_field *field, bool is_image)
     if (holds_any(text, PQ_NAMES("${", "{{")) ||
         (holds_any(text, PQ_NAMES("$(")) && !is_expanded_by_kubelet(field)))
         return true;
-    if (!is_image || !field->value)
+    /* YAML reads newTag: {TAG} as a mapping, but a number is no blank. */
+    if (!is_image || !(text.len || pq_count(field->value)))
         return false;
     if (is_part_of_images_entry(field))
         return is_unfinished_entry(arena, field->value->parent);

@@ -22,6 +22,7 @@ static const char *const skip_reasons[] = {
     [PQ_SKIP_BROKEN_LINK] = "it is a broken link",
     [PQ_SKIP_SECOND_LINK] = "it is a link to a file that is judged under another name",
     [PQ_SKIP_SPECIAL] = "it is not a regular file",
+    [PQ_SKIP_OUTSIDE] = "it is a link that leads out of the repository",
     [PQ_SKIP_UNTRACKED] = "git does not track it",
     [PQ_SKIP_GENERATOR_INPUT] = "it is the content of a generated ConfigMap or Secret",
     [PQ_SKIP_NO_OBJECT] = "it holds no document with an apiVersion and a kind",

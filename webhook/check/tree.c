@@ -80,6 +80,8 @@ static void visit(pq_tree *tree, const pq_folder *folder, const struct dirent *e
         add_file(tree, folder, name, target == DT_DIR ? PQ_SKIP_FOLDER_LINK : PQ_SKIP_BROKEN_LINK);
     } else if (pq_file_is_document(name) || pq_name_is_kustomization(name)) {
         skip = !skip && is_untracked(tree, real) ? PQ_SKIP_UNTRACKED : skip;
+        if (!skip && type == DT_LNK && !pq_tree_may_read(tree, pq_name_real(tree->scratch, real)))
+            skip = PQ_SKIP_OUTSIDE;
         /* Reading a pipe or a device might never end. */
         skip = skip || target == DT_REG ? skip : PQ_SKIP_SPECIAL;
         add_file(tree, folder, name, skip)->is_link = type == DT_LNK;
@@ -154,6 +156,14 @@ static bool is_named_template(pq_tree *tree, pq_str path)
     return real && is_among_templates(tree, real);
 }
 
+static const char *top_of(pq_arena *arena, const char *real)
+{
+    for (const char *at = real; strcmp(at, "/") != 0; at = pq_name_folder(arena, at))
+        if (access(pq_name_join(arena, at, ".git"), F_OK) == 0)
+            return at;
+    return real;
+}
+
 static void add_root(pq_tree *tree, const pq_check_options *options, pq_str path, const char *real)
 {
     pq_folder *root = PQ_NEW(tree->arena, pq_folder);
@@ -163,7 +173,7 @@ static void add_root(pq_tree *tree, const pq_check_options *options, pq_str path
         path.len--;
     if (path.len > 2 && pq_str_has_prefix(path, PQ_STR("./")) && path.ptr[2] != '/')
         path = pq_str_slice(path, 2, path.len);
-    *root = (pq_folder){pq_str_copy(tree->arena, path).ptr, real};
+    *root = (pq_folder){pq_str_copy(tree->arena, path).ptr, real, .top = top_of(tree->arena, real)};
     for (const char *at = real; strcmp(at, "/") != 0; at = pq_name_folder(tree->scratch, at))
         root->in_chart |= is_chart(tree, at);
     PQ_PUSH(tree->arena, tree->roots, root);
@@ -270,6 +280,17 @@ static const pq_folder *root_above(const pq_tree *tree, const char *real)
 bool pq_tree_holds(const pq_tree *tree, const char *real)
 {
     return root_above(tree, real) != NULL;
+}
+
+bool pq_tree_may_read(const pq_tree *tree, const char *real)
+{
+    for (size_t i = 0; real && i < tree->roots.count; i++) {
+        const char *below = pq_name_below(tree->roots.items[i]->top, real);
+
+        if (below && strncmp(below, ".git/", strlen(".git/")) != 0)
+            return true;
+    }
+    return !tree->options->renders;
 }
 
 const char *pq_tree_show(pq_arena *arena, const pq_tree *tree, const char *real)

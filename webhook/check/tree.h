@@ -18,6 +18,7 @@ typedef enum {
     PQ_SKIP_SECOND_LINK,
     PQ_SKIP_SPECIAL,
     PQ_SKIP_UNTRACKED,
+    PQ_SKIP_OUTSIDE,
     PQ_SKIP_GENERATOR_INPUT,
 
     /* Known once it is read. */
@@ -30,6 +31,7 @@ typedef enum {
 typedef struct {
     const char *path, *real;
     bool in_chart;
+    const char *top; /* of a checked folder: git's top level, or else the folder itself */
 } pq_folder;
 
 typedef struct pq_tree_file {
@@ -73,6 +75,9 @@ const char *pq_tree_show(pq_arena *arena, const pq_tree *tree, const char *real)
 
 /* Whether the real path is inside one of the folders that are checked. */
 bool pq_tree_holds(const pq_tree *tree, const char *real);
+
+/* With --render the files may be a stranger's, so only those inside the repository are read. */
+bool pq_tree_may_read(const pq_tree *tree, const char *real);
 
 /* Whether the real path, or a folder above it, is excluded. What the user named never is. */
 bool pq_tree_excludes(pq_arena *arena, const pq_tree *tree, const char *real, bool is_folder);

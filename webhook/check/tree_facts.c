@@ -83,8 +83,8 @@ static void keep(file_search *run, pq_arena *scratch, const pq_value *object)
     pq_split_api_version(pq_text(pq_get(copy, "apiVersion")), &group, &version);
     namespace = namespace.len ? namespace : run->search->namespace;
     /* An exception holds only in its own namespace, while a parameter with none fits any. */
-    if (!namespace.len && is_exceptions(run->search, object))
-    namespace = PQ_STR("default");
+    namespace =
+        !namespace.len && is_exceptions(run->search, object) ? PQ_STR("default") : namespace;
     if (namespace.len && !pq_get(metadata, "namespace") &&
         pq_kind_scope(group, pq_text(pq_get(copy, "kind"))) == PQ_NAMESPACED)
         pq_map_put(kept, metadata, PQ_STR("namespace"), pq_string(kept, namespace));

@@ -83,12 +83,12 @@ pq_catalog_match pq_catalog_find(const pq_catalog *catalog, pq_ref deployer, con
     const entries *list = pq_table_get(&catalog->by_name, pq_text(pq_get(reference, "name")));
     pq_str wanted =
         pq_get(reference, "kind") ? pq_text(pq_get(reference, "kind")) : pq_str_of(kind);
-    pq_str namespace = pq_text(pq_get(reference, "namespace"));
+    const pq_value *given = pq_get(reference, "namespace");
+    pq_str namespace =
+        pq_text(given ? given : pq_dig(pq_root_of(deployer.node), "metadata.namespace"));
     pq_catalog_match match = {0};
     size_t best = 0;
 
-    if (!namespace.len)
-    namespace = pq_text(pq_dig(pq_root_of(deployer.node), "metadata.namespace"));
     for (size_t i = 0; list && i < list->count; i++) {
         const entry *each = &list->items[i];
         size_t rank = fits(each->object.node, wanted, namespace)

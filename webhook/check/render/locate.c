@@ -18,6 +18,15 @@ static pq_place place_in(pq_source_file *file, const pq_value *node)
 
 pq_place pq_locate_ref(pq_sources *sources, pq_ref ref)
 {
+    /* An ApplicationSet's nodes are copies with the parameters filled in, which --fix must not
+     * take for what is written. */
+    if (ref.node && pq_is_of(pq_root_of(ref.node), "argoproj.io", "ApplicationSet") &&
+        !ref.rendering) {
+        pq_place place = place_in(pq_sources_file(sources, ref.file), ref.node);
+
+        place.node = NULL;
+        return place;
+    }
     if (!ref.rendering)
         return place_in(pq_sources_file(sources, ref.file), ref.node);
 

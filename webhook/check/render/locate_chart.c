@@ -63,7 +63,10 @@ static void add_leaves(leaves *values, leaf at, size_t depth)
     }
     if (!node || pq_is(node, PQ_MAP) || pq_is(node, PQ_LIST))
         return;
-    pq_str_skip(&at.path, values->prefix.ptr);
+    /* Of its parent's values, a subchart sees only its own section and the global one. */
+    if (!pq_str_skip(&at.path, values->prefix.ptr) &&
+        !pq_str_has_prefix(at.path, PQ_STR("global.")))
+        return;
 
     void **slot = pq_table_slot(&values->by_path, at.path);
     if (*slot)
@@ -139,6 +142,7 @@ static const leaves *leaves_of(pq_sources *sources, const pq_chart *chart, const
     for (size_t i = chart->values.count; i-- > 0;)
         add_layer(values, sources, &chart->values.items[i]);
     add_file(values, sources, file_of_chart(arena, chart->folder, "values.yaml"), true);
+    values->prefix = PQ_STR("");
     if (is_subchart)
         add_file(values, sources, file_of_chart(arena, folder, "values.yaml"), true);
     *pq_table_slot(&sources->known, key) = values;

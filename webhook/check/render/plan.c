@@ -1,12 +1,9 @@
 #include "check/render/plan.h"
 
 #include "base/file_names.h"
-#include "check/render/deployers.h"
 #include "check/render/files.h"
 #include "doc/documents.h"
 #include "doc/edit.h"
-
-#include <unistd.h>
 
 /* A job of a deployer as it is written. */
 typedef struct {
@@ -25,14 +22,6 @@ typedef struct {
     pq_table reserved; /* the targets of candidates that have not started */
     pq_table tried;    /* overlays */
 } planner;
-
-static pq_repository repository_of(pq_arena *arena, const char *start)
-{
-    for (const char *at = start; strcmp(at, "/") != 0; at = pq_name_folder(arena, at))
-        if (access(pq_name_join(arena, at, ".git"), F_OK) == 0)
-            return (pq_repository){start, at};
-    return (pq_repository){start, start};
-}
 
 /* That of the checked folder which holds the path, or else of one whose repository does. */
 static const pq_repository *repository_for(const planner *plan, const char *real)
@@ -108,8 +97,6 @@ static void add_written(planner *plan, const pq_tree_file *file)
         pq_jobs jobs = pq_jobs_of(plan->queue, written, NULL, *repository);
 
         pq_catalog_add(&plan->queue->workspace.catalog, written, NULL);
-        if (pq_is_of(written.node, "argoproj.io", "ApplicationSet") && !file->listings)
-            PQ_PUSH(plan->arena, plan->queue->application_sets, written);
         for (size_t j = 0; j < jobs.count; j++)
             PQ_PUSH(plan->arena, plan->candidates,
                     (candidate){jobs.items[j], .is_listed = file->listings != NULL});
@@ -234,7 +221,7 @@ void pq_plan_run(pq_queue *queue, pq_tree *tree, const pq_kustomize_graph *graph
 
     for (size_t i = 0; i < tree->roots.count; i++)
         PQ_PUSH(plan.arena, plan.repositories,
-                repository_of(plan.arena, tree->roots.items[i]->real));
+                (pq_repository){tree->roots.items[i]->real, tree->roots.items[i]->top});
     find_candidates(&plan);
     run_deployers(&plan, ENTRY_POINTS);
     run_overlays(&plan, graph);

@@ -1,5 +1,6 @@
 #include "check/render/queue.h"
 
+#include "check/render/application_set.h"
 #include "check/render/deployers.h"
 #include "doc/build.h"
 #include "doc/json.h"
@@ -31,7 +32,8 @@ pq_job *pq_job_for_folder(pq_queue *queue, const char *folder, const char *file,
     return job;
 }
 
-pq_jobs pq_jobs_of(pq_queue *queue, pq_ref deployer, const pq_job *parent, pq_repository repository)
+static pq_jobs jobs_of_deployer(pq_queue *queue, pq_ref deployer, const pq_job *parent,
+                                pq_repository repository)
 {
     static pq_job_work *const works[] = {[PQ_FLUX_KUSTOMIZATION] = pq_render_flux_kustomization,
                                          [PQ_HELM_RELEASE] = pq_render_helm_release,
@@ -55,6 +57,25 @@ pq_jobs pq_jobs_of(pq_queue *queue, pq_ref deployer, const pq_job *parent, pq_re
             job->rendering.doubt = parent->rendering.doubt;
         }
         PQ_PUSH(queue->arena, jobs, job);
+    }
+    return jobs;
+}
+
+pq_jobs pq_jobs_of(pq_queue *queue, pq_ref found, const pq_job *parent, pq_repository repository)
+{
+    pq_values applications = {0};
+    pq_jobs jobs = {0};
+
+    if (!pq_is_of(found.node, "argoproj.io", "ApplicationSet"))
+        return jobs_of_deployer(queue, found, parent, repository);
+    if (!pq_application_set_expand(queue->arena, &repository, found.node, &applications))
+        PQ_PUSH(queue->arena, queue->application_sets, found);
+    for (size_t i = 0; i < applications.count; i++) {
+        pq_jobs more =
+            jobs_of_deployer(queue, pq_ref_to(found, applications.items[i]), parent, repository);
+
+        for (size_t j = 0; j < more.count; j++)
+            PQ_PUSH(queue->arena, jobs, more.items[j]);
     }
     return jobs;
 }
@@ -89,8 +110,6 @@ static void follow(pq_queue *queue, const pq_job *job, pq_ref found)
     pq_jobs more = pq_jobs_of(queue, found, job, job->repository);
 
     pq_catalog_add(&queue->workspace.catalog, found, job->root);
-    if (pq_is_of(found.node, "argoproj.io", "ApplicationSet"))
-        PQ_PUSH(queue->arena, queue->application_sets, found);
     for (size_t i = 0; i < more.count; i++) {
         if (job->depth >= DEEPEST_JOB || queue->seen.count >= MOST_JOBS) {
             more.items[i]->outcome = PQ_JOB_FAILED;

@@ -11,15 +11,15 @@ typedef struct {
     pq_pool *pool;
     pq_workspace workspace;
     pq_jobs waiting, finished;
-    PQ_VECTOR(pq_ref) application_sets; /* that were found in an output */
+    PQ_VECTOR(pq_ref) application_sets; /* that could not be expanded in full */
     pq_table seen;                      /* deployers, so that each is rendered once in a cluster */
     pq_table entered;                   /* for each folder, the last job that read it as an input */
     pq_table replaced;                  /* the files whose objects a finished job has rendered */
 } pq_queue;
 
-/* The jobs that a deployer asks for. `parent` is NULL for one as it is written. */
-pq_jobs pq_jobs_of(pq_queue *queue, pq_ref deployer, const pq_job *parent,
-                   pq_repository repository);
+/* The jobs that a deployer or an ApplicationSet asks for. `parent` is NULL for one as it is
+ * written. */
+pq_jobs pq_jobs_of(pq_queue *queue, pq_ref found, const pq_job *parent, pq_repository repository);
 
 /* A job for the overlay or chart whose kustomization or Chart.yaml is `file`. */
 pq_job *pq_job_for_folder(pq_queue *queue, const char *folder, const char *file, pq_job_work *work,

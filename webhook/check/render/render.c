@@ -1,7 +1,6 @@
 #include "check/render/render.h"
 
 #include "base/file_names.h"
-#include "check/render/deployers.h"
 #include "check/render/files.h"
 #include "check/render/locate.h"
 #include "check/render/plan.h"
@@ -127,11 +126,12 @@ static void conclude(pq_render *render, const pq_job *job)
         report_unrendered(render, job);
 }
 
-/* Its generators may ask clusters and Git hosts, so its Applications are not known. */
+/* Most generators ask a cluster or a Git host, so their Applications are not known. */
 static void report_application_set(pq_render *render, pq_ref set)
 {
     pq_arena *arena = render->queue.arena;
 
+    pq_image_overrides_read(arena, "", set.node, &render->summary.unapplied);
     say(render, set, false,
         pq_str_format(arena,
                       "ApplicationSet %s was not expanded: the overlays and charts of this "
