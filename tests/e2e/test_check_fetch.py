@@ -183,6 +183,7 @@ WAYS_OUT = {
     "resource": by_flux(resources=["../../outside/pod.yaml"]),
     "generator": by_flux(configMapGenerator=[{"name": "a", "FILES": ["a=../link/pod.yaml"]}]),
     "transformer": by_flux(transformers=[dump(PATCHER)]),
+    "path that looks like a patch": by_flux(patchesStrategicMerge=["a\nb/../../../outside/pod.yaml"]),
     "git's own files": by_flux(configMapGenerator=[{"name": "a", "files": ["../.git/config"]}]),
     "values": chart()
     | {"a.yaml": dump(application("a", {"path": "chart", "helm": {"valueFiles": ["../../outside/pod.yaml"]}}))},

@@ -74,6 +74,12 @@ def test_a_patch_and_a_charts_value_are_fixed_where_they_stand(tmp_path):
     assert (tmp_path / "repo/chart/values.yaml").read_text() == "image: new.io/web:1\n"
 
 
+@MODES
+def test_a_charts_number_tag_is_quoted(tmp_path, mode):
+    check(tmp_path, chart(tag="2.10"), ".", "--enable", "helm-values-image-tag", "--fix", *mode)
+    assert (tmp_path / "chart/values.yaml").read_text().replace("'", '"').endswith('tag: "2.10"\n')
+
+
 def test_an_ignored_finding_is_not_fixed(tmp_path):
     ignored = manifest("old.io/web:1 # pratique: ignore moved")
     fix(tmp_path, {"a.yaml": ignored}, ".")

@@ -65,7 +65,7 @@ CASES = {
     "inline patch": (
         BASE
         | {
-            PROD: f"resources: [../base]\npatches:\n- target: {{kind: Pod}}\n  patch: {block(set_image('web:latest'), 4)}"
+            PROD: "resources: [../base]\npatches:\n- target: {kind: Pod}\n  patch: " + block(set_image("web:latest"), 4)
         },
         PROD,
     ),
@@ -112,7 +112,8 @@ CASES = {
         chart("lib/db", "latest", "db")
         | chart()
         | {
-            "chart/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\ndependencies:\n- {name: db, version: 1.0.0, repository: 'file://../lib/db'}"
+            "chart/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\ndependencies:\n"
+            "- {name: db, version: 1.0.0, repository: 'file://../lib/db'}"
         },
         "lib/db/values.yaml",
     ),

@@ -54,9 +54,10 @@ static void weigh(merger *run, const pq_tree_file *file, pq_file_finding *found)
 }
 
 /* A file that several renderings read is changed only if all of them want that very change. */
-static void list_edit(merger *run, pq_file_finding *found)
+static void list_edit(merger *run, const pq_tree_file *file, pq_file_finding *found)
 {
-    const pq_render_summary *rendered = run->results->rendered;
+    const pq_render_summary *rendered =
+        file->rendering || file->is_rendered ? run->results->rendered : NULL;
     edit_votes *votes = found->fix.real ? votes_for(run, &found->fix) : NULL;
 
     if (!votes || (rendered && votes->count < pq_render_readers(rendered, found->fix.real))) {
@@ -89,8 +90,9 @@ static void complete_message(const merger *run, pq_file_finding *found, const ch
     found->finding.message = pq_buf_text(&message);
 }
 
-static void keep_strongest(merger *run, pq_file_result *result)
+static void keep_strongest(merger *run, const pq_tree_file *file)
 {
+    pq_file_result *result = file->result;
     size_t kept = 0;
 
     for (size_t i = 0; i < result->findings.count; i++) {
@@ -99,7 +101,7 @@ static void keep_strongest(merger *run, pq_file_result *result)
 
         if (!known || known->strongest != found)
             continue;
-        list_edit(run, found);
+        list_edit(run, file, found);
         complete_message(run, found, known->downgrade_reason);
         result->findings.items[kept++] = *found;
         pq_arena_reset(run->scratch);
@@ -126,7 +128,7 @@ void pq_results_merge(pq_results *results)
         }
     for (const pq_tree_file *file = first; file; file = file->next)
         if (file->result)
-            keep_strongest(&run, file->result);
+            keep_strongest(&run, file);
     pq_arena_free(scratch);
     pq_arena_free(arena);
 }

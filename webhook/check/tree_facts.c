@@ -143,11 +143,15 @@ typedef struct {
     PQ_VECTOR(definition *) definitions;
 } gathering;
 
-static const pq_value *labels_of(const pq_value *object)
+/* Without those in which Flux records which Kustomization applied the object. */
+static const pq_value *labels_of(pq_arena *arena, const pq_value *object)
 {
     const pq_value *labels = pq_dig(object, "metadata.labels");
+    pq_value *copy = pq_value_clone(arena, pq_is(labels, PQ_MAP) ? labels : &pq_empty_map);
 
-    return pq_is(labels, PQ_MAP) ? labels : &pq_empty_map;
+    pq_map_remove(arena, copy, PQ_STR("kustomize.toolkit.fluxcd.io/name"));
+    pq_map_remove(arena, copy, PQ_STR("kustomize.toolkit.fluxcd.io/namespace"));
+    return copy;
 }
 
 /* Two environments may define one Namespace differently, and then its labels cannot be known. */
@@ -172,7 +176,7 @@ static void define(gathering *all, const pq_tree_file *file, const pq_value *obj
     }
 
     bool is_namespace = pq_is_text(pq_get(object, "kind"), "Namespace");
-    if (is_namespace ? pq_equal(labels_of(object), labels_of(first->object))
+    if (is_namespace ? pq_equal(labels_of(arena, object), labels_of(arena, first->object))
                      : pq_equal(object, first->object))
         return;
     first->is_disputed |= is_namespace;

@@ -122,11 +122,11 @@ static bool copy_if_file(const staging *at, pq_str key, pq_str text)
         return !text.len || copy_named_file(at, text, PATCH);
     if (!is_among(key, PQ_NAMES("paths", "patchesStrategicMerge", "patches")))
         return true;
-    /* Under the last two a string may be the patch itself. One that is no mapping is a path. */
-    if (!is_among(key, PQ_NAMES("paths")) && is_inline(text) &&
-        !pq_name_real(at->job->scratch, pq_path_clean(at->job->scratch, at->folder, text)))
-        return true;
-    return (is_among(key, PQ_NAMES("patches")) && is_inline(text)) ||
+
+    /* A string may be the patch itself. But kustomize takes one that does not parse for a path, so
+     * it must be harmless as a path too. */
+    const char *path = pq_path_clean(at->job->scratch, at->folder, text);
+    return (is_inline(text) && pq_name_below(at->folder, path) && !pq_is_file(path)) ||
            copy_named_file(at, text, PATCH);
 }
 

@@ -67,6 +67,10 @@ static pq_strs environment_of(pq_job *job, pq_tool_network network)
          *name; name++)
         pq_tool_add(job, &variables, "%s=%s/%s", *name, job->folder, *name);
     pq_tool_add(job, &variables, "TMPDIR=%s", job->folder);
+    /* The tools are Go programs that soon end. Collecting garbage less often wins back the time
+     * that origin annotations cost, and the soft limit keeps them below the hard one. */
+    pq_tool_add(job, &variables, "GOGC=400");
+    pq_tool_add(job, &variables, "GOMEMLIMIT=%zu", MEMORY_LIMIT / 2);
     if (network == PQ_TOOL_ONLINE) {
         pq_tool_add(job, &variables, "GIT_ALLOW_PROTOCOL=https:http:ssh:git");
         return variables;
