@@ -154,7 +154,7 @@ def test_a_named_template_of_a_chart_is_skipped(tmp_path):
 
 @pytest.mark.parametrize(("kind", "status"), [('"Pod "', 2), ("pod", 0)])
 def test_a_misspelt_kind_is_named(tmp_path, kind, status):
-    run = check(tmp_path, {"a.yaml": BAD.replace("Pod", kind), "good.yaml": GOOD})
+    run = check(tmp_path, {"a.yaml": GOOD.replace("Pod", kind), "good.yaml": GOOD})
     assert (run.status, "kind" in run.said_of("a.yaml")) == (status, True)
 
 

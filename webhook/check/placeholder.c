@@ -1,6 +1,7 @@
 #include "check/placeholder.h"
 
 #include "api/image.h"
+#include "base/parse.h"
 #include "check/images.h"
 #include "doc/reader.h"
 
@@ -58,7 +59,9 @@ static bool is_unfinished_image(pq_str text, bool may_be_url)
     if (!may_be_url && holds_any(text, PQ_NAMES("://"))) /* as in ko://, which a build replaces */
         return true;
     /* With two tags the capitals are a tag's own, as in 1.4-SNAPSHOT:1.5. */
-    return holds_word_of_capitals(text) && !holds_any(image.tag, PQ_NAMES(":"));
+    bool has_two_tags =
+        holds_any(image.tag, PQ_NAMES(":")) && pq_str_only(image.tag, PQ_LETTERS PQ_DIGITS "._-:");
+    return holds_word_of_capitals(text) && !has_two_tags;
 }
 
 /* The text may be a list such as "alias=IMAGE, other=IMAGE". */
