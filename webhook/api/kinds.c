@@ -52,8 +52,11 @@ static const group_scopes scopes[] = {
     {GROUP("storagemigration.k8s.io"), "*", ""},
 
     /* Widespread custom kinds. */
-    {GROUP("argoproj.io"), "ClusterAnalysisTemplate ClusterWorkflowTemplate", "*"},
+    {GROUP("argoproj.io"), "ClusterAnalysisTemplate ClusterWorkflowTemplate",
+     "AppProject Application ApplicationSet Rollout *"},
     {GROUP("argocd-image-updater.argoproj.io"), "", "ImageUpdater"},
+    {GROUP("helm.toolkit.fluxcd.io"), "", "HelmRelease *"},
+    {GROUP("kustomize.toolkit.fluxcd.io"), "", "Kustomization *"},
     {GROUP(".toolkit.fluxcd.io"), "", "*"},
     {GROUP("core.cnrm.cloud.google.com"), "ConfigConnector", "ConfigConnectorContext"},
     {GROUP("customize.core.cnrm.cloud.google.com"),
@@ -66,7 +69,7 @@ static const group_scopes scopes[] = {
      "BackupBucket CloudProfile ControllerDeployment ControllerInstallation "
      "ControllerRegistration ExposureClass Project Seed",
      "Shoot SecretBinding Quota BackupEntry NamespacedCloudProfile"},
-    {GROUP("machineconfiguration.openshift.io"), "*", ""},
+    {GROUP("machineconfiguration.openshift.io"), "MachineConfig MachineConfigPool *", ""},
     {GROUP("config.openshift.io"), "ClusterOperator ClusterVersion Infrastructure", ""},
     {GROUP("apps.openshift.io"), "", "DeploymentConfig"},
     {GROUP("route.openshift.io"), "", "Route"},

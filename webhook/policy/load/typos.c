@@ -125,6 +125,10 @@ static void warn_of_subresource(pq_reader *reader, const pq_value *node)
     pq_str nearest = pq_str_nearest(subresource, names, PQ_COUNT(names));
     if (nearest.len && !pq_str_equal(nearest, subresource))
         warn(reader, node, "did you mean the subresource ", nearest);
+    else if (pq_str_is(subresource, "scale") &&
+             (pq_str_is(resource, "daemonsets") || pq_str_is(resource, "jobs") ||
+              pq_str_is(resource, "cronjobs")))
+        warn(reader, node, "this resource has no scale", (pq_str){0});
 }
 
 static void warn_of_resource(pq_reader *reader, const pq_value *node, const pq_values *groups)
@@ -132,14 +136,18 @@ static void warn_of_resource(pq_reader *reader, const pq_value *node, const pq_v
     pq_arena *scratch = reader->diag->arena;
     pq_str resource = without_subresource(node);
     pq_strs candidates = {0};
-    bool knows_all = groups->count > 0;
+    bool knows_all = groups->count > 0, is_kubernetes_own = knows_all;
 
     if (!pq_str_equal(node->string, pq_str_lower(scratch, node->string))) {
         warn(reader, node, "a resource is a lower-case plural, like deployments", (pq_str){0});
         return;
     }
-    for (size_t i = 0; i < groups->count; i++)
-        knows_all &= !has_dot(groups->items[i]->string) && !pq_is_text(groups->items[i], "*");
+    for (size_t i = 0; i < groups->count; i++) {
+        pq_str group = groups->items[i]->string;
+        knows_all &= !has_dot(group) && !pq_str_is(group, "*");
+        is_kubernetes_own &= is_known_group(group) &&
+                             (!has_dot(group) || pq_str_has_suffix(group, PQ_STR(".k8s.io")));
+    }
     for (size_t i = 0; i < known.count; i++)
         if (lists_group(groups, known.items[i].group))
             PQ_PUSH(scratch, candidates, known.items[i].resource);
@@ -151,7 +159,7 @@ static void warn_of_resource(pq_reader *reader, const pq_value *node, const pq_v
 
     pq_strs homes = groups_with(scratch, resource);
     pq_str nearest = pq_str_nearest(resource, candidates.items, candidates.count);
-    if (knows_all && homes.count)
+    if (homes.count && (knows_all || (is_kubernetes_own && !has_dot(homes.items[0]))))
         warn(reader, node, "did you mean the group ", homes.items[0]);
     else if (nearest.len && (knows_all || (!homes.count && is_near_miss(resource, nearest))))
         warn(reader, node, "did you mean ", nearest);
