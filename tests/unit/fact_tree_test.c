@@ -123,6 +123,29 @@ static void files_hide_the_cluster_s_objects_of_the_same_name(void **state)
     pq_fact_table_release(table);
 }
 
+static void a_loop_over_wide_objects_parses_none_of_them(void **state)
+{
+    pq_arena *arena = *state, *review = pq_arena_new_owned(arena, 0);
+    pq_fact_tree *tree = NULL;
+    pq_values numbers = {0};
+
+    for (int i = 0; i < 100; i++)
+        PQ_PUSH(arena, numbers, pq_int(arena, i));
+    for (int i = 0; i < 1000; i++) {
+        const pq_value *name = pq_string(arena, pq_str_format(arena, "%d", i));
+        pq_fact_tree_put(&tree, &whole_objects,
+                         PQ_MAP_OF(arena, {"metadata", PQ_MAP_OF(arena, {"name", name})},
+                                   {"data", pq_list(arena, numbers.items, numbers.count)}));
+    }
+    pq_fact_table *table = pq_fact_table_new(tree, (pq_served_as){0});
+    const pq_entry *entries = pq_entries(pq_fact_table_objects(table, review));
+    for (int i = 0; i < 1000; i++)
+        assert_int_equal(pq_count(pq_get(entries[i].value, "data")), 100);
+    assert_true(pq_arena_size(review) < PQ_MIB);
+    pq_fact_table_release(table);
+    pq_fact_tree_release(tree);
+}
+
 static const pq_value *with_hosts(pq_arena *arena, const char *name, const char *rules)
 {
     return PQ_MAP_OF(arena, {"metadata", PQ_MAP_OF(arena, {"name", pq_cstring(arena, name)})},
@@ -184,6 +207,7 @@ int main(void)
         ARENA_TEST(edits_leave_earlier_trees_as_they_were),
         ARENA_TEST(a_long_sorted_list_stays_balanced),
         ARENA_TEST(files_hide_the_cluster_s_objects_of_the_same_name),
+        ARENA_TEST(a_loop_over_wide_objects_parses_none_of_them),
         ARENA_TEST(an_index_follows_its_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

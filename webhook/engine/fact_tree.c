@@ -3,11 +3,13 @@
 
 #include "doc/edit.h"
 #include "doc/json.h"
+#include "doc/members.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#define LARGEST_UNPARSED 1024
+#define UNPARSED_BYTES_LIMIT 1024
+#define UNPARSED_VALUES_LIMIT 12
 
 /* A small object is held as compact JSON, which takes a tenth of the memory of its parsed form, and
  * is parsed by each review that reads it. */
@@ -41,11 +43,22 @@ const pq_value *pq_fact_object_read(const pq_fact_object *object, pq_arena *aren
     return object->parsed ? object->parsed : pq_json_read(arena, json_of(object), NULL);
 }
 
-/* Parsing is worth saving for a large object, and for those that nearly every review reads:
- * parameters and named objects, which are few. */
-static bool is_kept_parsed(const pq_source *source, pq_str json)
+static size_t count_values(const pq_value *value)
 {
-    return json.len > LARGEST_UNPARSED || source->kind.len || source->name.len;
+    size_t count = 1;
+
+    for (size_t i = 0; i < pq_count(value); i++)
+        count += count_values(pq_member(value, i));
+    return count;
+}
+
+/* Parsing is worth saving for a large object, and for those that nearly every review reads:
+ * parameters and named objects, which are few. An object with many values is kept parsed too, or a
+ * loop over thousands of them would pass a review's memory limit. An index needs no such loop. */
+static bool is_kept_parsed(const pq_source *source, const pq_value *kept, pq_str json)
+{
+    return json.len > UNPARSED_BYTES_LIMIT || source->kind.len || source->name.len ||
+           (!source->index_by && count_values(kept) > UNPARSED_VALUES_LIMIT);
 }
 
 /* With no JSON, it is an index entry. */
@@ -237,7 +250,7 @@ bool pq_fact_tree_put(pq_fact_tree **tree, const pq_source *source, const pq_val
 
     if (differs) {
         pq_fact_object *fresh = object_new(key, json);
-        if (is_kept_parsed(source, json)) {
+        if (is_kept_parsed(source, kept, json)) {
             fresh->arena = pq_arena_new(0);
             fresh->parsed = pq_value_copy(fresh->arena, kept);
         }
