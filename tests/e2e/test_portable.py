@@ -6,9 +6,6 @@ from harness import ROOT, run
 
 PORTABLE = ROOT / "build" / "portable" / "pratique"
 LIBRARY_HEADERS = [
-    "linux",
-    "asm",
-    "asm-generic",
     "yaml.h",
     "pcre2.h",
     "cjson",
