@@ -115,6 +115,7 @@ VALUES = {
     "ignores errors": own(own_policy(failurePolicy="Ignore")),
     "namespace selector": {"settings": {"workload-image-tag": {"namespaceSelector": PROD}}},
     "fixes": tuned(FIXING, fix=True),
+    "fixes of a policy that has none": tuned(own_policy(), fix=True),
     "fixes of a disabled policy": tuned(FIXING, fix=True, action="disabled"),
     "teams": own(*bound("a", "true"), shipped=True) | for_teams(9),
     "no days for teams": for_teams(0),
@@ -220,6 +221,27 @@ def test_a_word_in_a_string_earns_no_right():
     assert (None, "namespaces") in granted(render(VALUES["words after strings"]))
 
 
+@pytest.mark.parametrize(
+    ("expression", "is_read"),
+    [
+        ("[1].all(V, V > 0)", False),
+        ("{1: 2}.exists(k, V, [k].map(V, V)[0] < V)", False),
+        ("cel.bind(V, [1, 2], V[0] > 0)", False),
+        ("[1].all(V, V > 0) && V != null", True),
+        ("cel.bind(V, [1, V], V[0] > 0)", True),
+        ("[V].map(V, V).size() > 0", True),
+        ("[true].map(x, V, 1).size() > 0", True),
+        ("[1].all(x, x in .V)", True),
+    ],
+)
+def test_a_macros_variable_hides_the_clusters_only_inside_the_macro(expression, is_read, tmp_path):
+    expressions = [expression.replace("V", name) for name in ("authorizer", "namespaceObject")]
+    rendered = render(own(own_policy(validations=checks(*expressions))))
+    rights = {(None, "subjectaccessreviews"), (None, "namespaces")}
+    assert granted(rendered) & rights == (rights if is_read else set())
+    assert_agrees_with_the_binary(rendered, tmp_path / "files")
+
+
 def test_what_is_off_or_not_for_admission_is_neither_registered_nor_granted():
     default = comparable(of_kind(render(), *KINDS))
     for name in ("own optional, off", "not for admission", "fixes of a disabled policy", "no days for teams"):
@@ -243,6 +265,7 @@ READABLE = {
     "a list in a list": LIST % (LIST % f"{POLICY}, {BINDING}"),
     "JSON that is no YAML": LIST % f"{POLICY},\t{BINDING}".replace("refused", "\\ud83d\\ude00\\/"),
     "end markers": f"--- {POLICY}\n...\n--- # the binding\n{BINDING}\n...\n",
+    "joined files with a BOM each": "---\n".join("\ufeff" + yaml.safe_dump(each) for each in bound("a", "true")),
     "old Mac line ends": f"# Ours.\r{POLICY}\r---\r{BINDING}",
     "a marker inside a string": yaml.safe_dump_all(bound("a", "'' != '''\n---\nkind: Policy'''")),
 }
@@ -296,7 +319,6 @@ UNREADABLE = {
     "Kyverno's": yaml.safe_dump(KYVERNO),
     "Gatekeeper's": yaml.safe_dump_all([TEMPLATE, *CONSTRAINTS]),
     "a JSON stream": f"{POLICY}\n{BINDING}\n",
-    "a macro's variable": yaml.safe_dump_all(bound("a", "[1].all(authorizer, authorizer > 0)")),
 }
 
 

@@ -22,6 +22,14 @@ bool pq_policy_may_deny(const pq_policy *policy)
     return denies && policy->max_action == PQ_DENY;
 }
 
+bool pq_policy_has_fix(const pq_policy *policy)
+{
+    for (size_t i = 0; i < policy->rules.count; i++)
+        if (policy->rules.items[i].fix.program)
+            return true;
+    return false;
+}
+
 pq_strs pq_fixed_slot_names(pq_arena *arena)
 {
     static const char *const fixed[PQ_FIXED_SLOTS] = {

@@ -150,6 +150,8 @@ typedef struct {
 /* Whether any finding of the policy can be a denial, under its settings. */
 bool pq_policy_may_deny(const pq_policy *policy);
 
+bool pq_policy_has_fix(const pq_policy *policy);
+
 /* An optional policy that is off. */
 typedef struct {
     pq_str name, group, description;

@@ -95,6 +95,8 @@ documents of those files. A template can return only text, so these return JSON.
 {{- $all := list -}}
 {{- $text := regexReplaceAll "[\r\u0085\u2028\u2029]" (last .) "\n" -}}
 {{- range $index, $part := regexSplit "(?m)^(---|\\.\\.\\.)(\\s|$)" $text -1 -}}
+  {{- /* Files that were joined each keep their BOM. */ -}}
+  {{- $part = regexReplaceAll "(?m)^\uFEFF" $part "" -}}
   {{- /* fromYaml ignores whatever follows a first document. Under a key, that is an error. */ -}}
   {{- $parsed := fromJson (printf "{\"document\": %s}" $part) -}}
   {{- if $parsed.Error }}{{ $parsed = fromYaml (printf "document:\n%s" (indent 2 $part)) }}{{ end -}}

@@ -6,7 +6,7 @@ A policy's outline says what it needs from a cluster before any settings apply:
   unbound, failsOpen         it has no binding; it never denies, or ignores errors
   resourceRules              what must be sent, apart from what `extraResources` adds
   reads                      a list of {group, resource, namespace, name}
-  usesAuthorizer
+  usesAuthorizer, hasFix
   ruleNames, params, paramConstraints, trustedWriters, extraResources      to apply settings with
 
 The binary writes the outlines of the shipped policies, and of any file that it is given. These
@@ -23,32 +23,54 @@ templates write one for a plain Policy or ValidatingAdmissionPolicy, and refuse 
 {{- end -}}
 
 {{/*
-Takes a CEL expression. Gives {used, declared}: the variables that it names, and those that its
-macros declare. Strings, comments, fields and functions are neither.
+Takes a CEL expression. Gives its tokens with spaces between, less strings, comments, fields and the
+names of functions. A macro's variable is written =NAME where it is declared, and cel.bind's ~NAME.
 */}}
-{{- define "pratique.variablesIn" -}}
+{{- define "pratique.tokens" -}}
 {{- $raw := `(?i:\b(?:r|br|rb))(?:"""(?s:.*?)"""|'''(?s:.*?)'''|"[^"]*"|'[^']*')` -}}
 {{- $quoted := `"""(?s:\\.|[^\\])*?"""|'''(?s:\\.|[^\\])*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'` -}}
 {{- $code := "" -}}
 {{- range regexFindAll (printf "//.*|%s|%s|`[^`]*`|\\w+|\\S" $raw $quoted) (toString .) -1 -}}
   {{- if not (hasPrefix "//" .) }}{{ $code = printf "%s %s" $code (ternary "0" . (regexMatch "[\"'`]" .)) }}{{ end -}}
 {{- end -}}
-
-{{- $declared := list -}}
-{{- $oneName := `(?:filter|map|sortBy|optMap|optFlatMap|bind) \( \w+ ,` -}}
-{{- $twoNames := `(?:all|exists|exists_one|existsOne|transform(?:List|Map|MapEntry)) \( \w+ ,(?: \w+ ,)?` -}}
-{{- range regexFindAll (printf `\. (?:%s|%s)` $oneName $twoNames) $code -1 -}}
-  {{- $declared = concat $declared (regexFindAll `\w+` . -1 | rest) -}}
-{{- end -}}
+{{- $code = regexReplaceAll `(\. (?:all|exists|exists_one|existsOne|transform(?:List|Map|MapEntry)) \() (\w+) , (\w+) ,` $code "${1} =${2} =${3}" -}}
+{{- $code = regexReplaceAll `(\. (?:all|exists|exists_one|filter|map|sortBy|optMap|optFlatMap) \() (\w+) ,` $code "${1} =${2}" -}}
+{{- $code = regexReplaceAll `\bcel \. bind \( (\w+) ,` $code "( ~${1}" -}}
 {{- $code = regexReplaceAll `\w+ \(` $code "(" -}}
-{{- $code = regexReplaceAll `([\w)\]}])(?: \.(?: \?)? \w+)+` (replace " in . " " in " $code) "${1}" -}}
-{{- toJson (dict "used" (regexFindAll `\w+` $code -1) "declared" $declared) -}}
+{{- regexReplaceAll `([\w)\]}])(?: \.(?: \?)? \w+)+` (replace " in . " " in " $code) "${1}" -}}
 {{- end -}}
 
-{{/* Takes (WHERE, SPEC). Gives which of `authorizer` and `namespaceObject` its expressions read. */}}
+{{/* Takes a CEL expression. Gives the variables that it reads, apart from those of its own macros. */}}
+{{- define "pratique.variablesIn" -}}
+{{- $found := list -}}
+{{- $depth := 0 -}}
+{{- /* The macros' variables by the depth of their brackets. cel.bind's wait until its value has ended. */ -}}
+{{- $bound := dict -}}
+{{- $waiting := dict -}}
+{{- range include "pratique.tokens" . | splitList " " -}}
+  {{- $here := toString $depth -}}
+  {{- if has . (list "(" "[" "{") -}}
+    {{- $depth = add1 $depth -}}
+  {{- else if has . (list ")" "]" "}") -}}
+    {{- $_ := unset $bound $here -}}
+    {{- $depth = sub $depth 1 -}}
+  {{- else if regexMatch `^=\w` . -}}
+    {{- $_ := set $bound $here (printf "%s %s" (get $bound $here) (trimPrefix "=" .)) -}}
+  {{- else if hasPrefix "~" . -}}
+    {{- $_ := set $waiting $here (trimPrefix "~" .) -}}
+  {{- else if and (eq . ",") (hasKey $waiting $here) -}}
+    {{- $_ := set $bound $here (get $waiting $here) -}}
+    {{- $_ := unset $waiting $here -}}
+  {{- else if regexMatch `^\w` . -}}
+    {{- if not (has . (values $bound | join " " | splitList " ")) }}{{ $found = append $found . }}{{ end -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $found -}}
+{{- end -}}
+
+{{/* Takes a spec. Gives which of `authorizer` and `namespaceObject` its expressions read. */}}
 {{- define "pratique.clusterVariables" -}}
-{{- $where := first . -}}
-{{- $spec := last . -}}
+{{- $spec := . -}}
 {{- $expressions := list -}}
 {{- range concat ($spec.matchConditions | default list) ($spec.variables | default list) ($spec.validations | default list) ($spec.auditAnnotations | default list) -}}
   {{- $own := pick . "expression" "when" "field" "identity" "image" "fix" "messageExpression" "hintExpression" "actionExpression" "valueExpression" -}}
@@ -58,12 +80,7 @@ macros declare. Strings, comments, fields and functions are neither.
 {{- range $expression := $expressions -}}
   {{- range $name := list "authorizer" "namespaceObject" -}}
     {{- if contains $name (toString $expression) -}}
-      {{- $variables := include "pratique.variablesIn" $expression | fromJson -}}
-      {{- if has $name $variables.declared -}}
-        {{- include "pratique.refuse" (list $where (printf "a macro's variable is named %s" $name)) -}}
-      {{- else if has $name ($variables.used | default list) -}}
-        {{- $found = append $found $name -}}
-      {{- end -}}
+      {{- if has $name (include "pratique.variablesIn" $expression | fromJsonArray) }}{{ $found = append $found $name }}{{ end -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
@@ -80,9 +97,8 @@ its keys, and a name can use only those before it.
 {{- range regexFindAll `(?m)^"?\w+` (toYaml $map) -1 -}}
   {{- $name := trimPrefix "\"" . -}}
   {{- $later = without $later $name -}}
-  {{- $variables := include "pratique.variablesIn" (get $map $name) | fromJson -}}
-  {{- range $variables.used -}}
-    {{- if and (has . $later) (not (has . $variables.declared)) -}}
+  {{- range include "pratique.variablesIn" (get $map $name) | fromJsonArray -}}
+    {{- if has . $later -}}
       {{- fail (printf "%s: %s uses %s, but Helm sorts the keys of a map and would put %s first. Give the policy as text: with --set-file, or as a block after `|`" (first $) $name . $name) -}}
     {{- end -}}
   {{- end -}}
@@ -141,6 +157,7 @@ its keys, and a name can use only those before it.
   {{- include "pratique.checkKeys" (list $.where . (list "name" "description" "forEach" "let" "when" "expression" "field" "identity" "image" "fix" "message" "messageExpression" "hint" "hintExpression" "action" "actionExpression")) -}}
   {{- if not $.isText }}{{ range list .forEach .let }}{{ include "pratique.checkOrder" (list $.where .) }}{{ end }}{{ end -}}
   {{- $names = append $names .name -}}
+  {{- if .fix }}{{ $_ := set $outline "hasFix" true }}{{ end -}}
   {{- $denies = or $denies (ne (toString .action) "warn") -}}
 {{- end -}}
 {{- toJson (set (set (set (set (set $outline "params" $params) "resourceRules" $rules) "reads" $reads) "ruleNames" $names) "failsOpen" (not $denies)) -}}
@@ -190,7 +207,7 @@ its keys, and a name can use only those before it.
 {{- $where := printf "%s: %s" .where $name -}}
 {{- $template := ternary "pratique.outlineOfPolicy" "pratique.outlineOfVAP" (eq .document.kind "Policy") -}}
 {{- $outline := include $template (set . "where" $where) | fromJson -}}
-{{- $variables := include "pratique.clusterVariables" (list $where $spec) | fromJsonArray -}}
+{{- $variables := include "pratique.clusterVariables" $spec | fromJsonArray -}}
 {{- if or (has "namespaceObject" $variables) (include "pratique.needsLabels" ($spec.matchConstraints).namespaceSelector) -}}
   {{- $_ := set $outline "reads" (append $outline.reads (dict "group" "" "resource" "namespaces")) -}}
 {{- end -}}

@@ -46,7 +46,7 @@ vital, exceptions, fixed}, each a map in the order of its keys.
         {{- include "pratique.addTarget" (list $all.vital $target $operations) -}}
       {{- else -}}
         {{- include "pratique.addTarget" (list (ternary $all.enforced $all.advisory (not $policy.failsOpen)) $target $operations) -}}
-        {{- if $policy.fix }}{{ include "pratique.addTarget" (list $all.fixed $target (without $operations "DELETE" "CONNECT")) }}{{ end -}}
+        {{- if and $policy.fix $policy.hasFix }}{{ include "pratique.addTarget" (list $all.fixed $target (without $operations "DELETE" "CONNECT")) }}{{ end -}}
       {{- end -}}
     {{- end }}{{ end }}{{ end -}}
   {{- end -}}

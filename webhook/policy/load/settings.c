@@ -49,12 +49,10 @@ static bool has_param(const pq_policy *policy, pq_str name)
 static void load_fix(pq_reader *reader, pq_policy *policy, const pq_value *node)
 {
     const pq_value *wanted = pq_read_field(reader, node, "fix", PQ_BOOL);
-    bool has_fix = false;
+    bool has_fix = pq_policy_has_fix(policy);
 
     if (!wanted)
         return;
-    for (size_t i = 0; i < policy->rules.count; i++)
-        has_fix |= policy->rules.items[i].fix.program != NULL;
     if (wanted->boolean && !has_fix)
         pq_diag_warn(reader->diag, pq_location_of(reader->file, wanted),
                      "fix does nothing here, as no rule of %s has one", policy->name.ptr);
