@@ -1,4 +1,4 @@
-# Made by `pratique registration --output chart`. Do not edit. sha256:b015989b4ce8b055d3561a0763b38b757b0a14b16b7e27fc2855acb4b88af5d7
+# Made by `pratique registration --output chart`. Do not edit. sha256:4ff628ac1d90f1c78072cfb555fed5a47fbb5b56dad9d336f135e4a873b27446
 #| ---
 #| blank:
 #|   name: blank
@@ -90,7 +90,8 @@
 #|     resources: [imageupdaters]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
-#|   ruleNames: [untagged-rename, untagged-live-image, malformed-entry, digest-needs-tag, digest-tag-filtered, constraint-not-semver, constraint-ignored, two-targets, unknown-strategy, renamed-strategy, tag-filter, no-tag-left, filter-dropped, ignore-tags-regexp, malformed-glob, platform, force-update, write-back-method, write-back-target, git-branch, pull-secret, secret-namespace, unsupported-source, unknown-alias, unknown-key, outside-template]
+#|   hasFix: true
+#|   ruleNames: [untagged-rename, untagged-live-image, malformed-entry, digest-needs-tag, digest-tag-filtered, constraint-not-semver, constraint-ignored, two-targets, unknown-strategy, renamed-strategy, tag-filter, no-tag-left, filter-dropped, ignore-tags-regexp, malformed-glob, platform, force-update, write-back-method, write-back-target, git-branch, pull-request-branch, pull-secret, secret-namespace, unsupported-source, unknown-alias, unknown-key, outside-template]
 #|   params:
 #|     untaggedTrackedOverride: deny
 #|     strategies: [semver, newest-build, alphabetical, digest]
@@ -183,6 +184,7 @@
 #|   - group: ''
 #|     resource: namespaces
 #|     name: cnrm-system
+#|   hasFix: true
 #|   ruleNames: [pin-format, pin-unavailable, pin-behind, component-version, component-image, operator-downgrade, below-minimum, stale-controller]
 #|   params:
 #|     operatorUsers: ['system:serviceaccount:configconnector-operator-system:configconnector-operator']
@@ -204,6 +206,7 @@
 #|   reads:
 #|   - group: extensions.gardener.cloud
 #|     resource: clusters
+#|   hasFix: true
 #|   ruleNames: [untagged, malformed, latest, not-a-version, version-unknown, version-mismatch, script-unreadable]
 #|   params:
 #|     agentPath: /opt/bin/gardener-node-agent
@@ -231,6 +234,7 @@
 #|     resources: [applications, applicationsets]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
+#|   hasFix: true
 #|   ruleNames: [not-a-string, malformed-entry, empty-new-tag, malformed-override, bare-name, incomplete, shadowed, unused-source]
 #|   params:
 #|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
@@ -258,6 +262,7 @@
 #|     resources: [charts, values]
 #|     operations: [CREATE]
 #|     scope: '*'
+#|   hasFix: true
 #|   ruleNames: [spelling-lost, number]
 #|   params:
 #|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
@@ -294,6 +299,7 @@
 #|     resources: [rollouts]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
+#|   hasFix: true
 #|   ruleNames: [unpinned]
 #|   params:
 #|     images: []
@@ -497,6 +503,7 @@
 #|     resources: [ec2nodeclasses]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
+#|   hasFix: true
 #|   ruleNames: [alias-version, al2, ahead, behind, any-minor, floating]
 #|   params:
 #|     floatingAction: warn
@@ -554,6 +561,7 @@
 #|     name: '00-master'
 #|   - group: machineconfiguration.openshift.io
 #|     resource: machineconfigpools
+#|   hasFix: true
 #|   ruleNames: [stamp-on-user-config, generated-stamp, stamp-unconfirmed, rendered-stamp, core-config-deleted, rendered-config-in-use, rendered-config-wanted]
 #|   params:
 #|     coreNames: ['00-master', '00-worker', '00-arbiter', '01-*', '97-master-generated-kubelet', '97-worker-generated-kubelet', '97-arbiter-generated-kubelet', '98-master-generated-kubelet', '98-worker-generated-kubelet', '98-arbiter-generated-kubelet', '99-master-generated-registries', '99-worker-generated-registries', '99-arbiter-generated-registries']
@@ -617,6 +625,7 @@
 #|     resources: [rollouts]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
+#|   hasFix: true
 #|   ruleNames: [host-process, host-namespaces, privileged, capabilities, host-path-volumes, host-ports, host-probes, apparmor, selinux, proc-mount, seccomp, sysctls, volume-types, privilege-escalation, run-as-non-root, run-as-user, seccomp-required, drop-capabilities]
 #|   params:
 #|     level: baseline
@@ -657,6 +666,7 @@
 #|     resources: [rollouts]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
+#|   hasFix: true
 #|   ruleNames: [missing, value]
 #|   params:
 #|     labels: [app.kubernetes.io/name]
@@ -755,6 +765,7 @@
 #|     resources: [rollouts]
 #|     operations: [CREATE, UPDATE]
 #|     scope: '*'
+#|   hasFix: true
 #|   ruleNames: [removed, tag-removed, frozen]
 #|   params:
 #|     removed: [gcr.io/kubebuilder/*]
@@ -795,9 +806,10 @@
 #|   reads:
 #|   - group: upgrade.cattle.io
 #|     resource: plans
+#|   hasFix: true
 #|   ruleNames: [skips-minor, downgrade, version-format, agents-first]
 #|   params:
-#|     controllerUsers: ['system:kube-controller-manager', 'system:serviceaccount:kube-system:*-controller', 'system:serviceaccount:*:argo-rollouts', 'system:node:*']
+#|     controllerUsers: []
 #| - name: unique-ingress-host
 #|   optional: true
 #|   resourceRules:
