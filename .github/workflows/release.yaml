@@ -23,10 +23,13 @@ jobs:
         name: Check the tag, and name the image
         run: |
           version=${GITHUB_REF_NAME#v}
-          if ! grep -qxF "appVersion: $version" charts/pratique/Chart.yaml; then
-            echo "::error::The tag is $GITHUB_REF_NAME, but charts/pratique/Chart.yaml has another appVersion."
-            exit 1
-          fi
+          # With the last release's version, the chart would replace the published one.
+          for key in version appVersion; do
+            if ! grep -qxF "$key: $version" charts/pratique/Chart.yaml; then
+              echo "::error::The tag is $GITHUB_REF_NAME, but charts/pratique/Chart.yaml has another $key."
+              exit 1
+            fi
+          done
           # An image's name must be in lower case.
           printf 'image=ghcr.io/%s\nversion=%s\n' "${GITHUB_REPOSITORY,,}" "$version" >>"$GITHUB_OUTPUT"
 

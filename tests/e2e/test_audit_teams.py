@@ -6,6 +6,7 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 
 import pytest
+import vap
 from cluster import RBAC, resource, rule, start_cluster
 from harness import ASAN_BINARY, ROOT, pod, pratique, run, unique, wait_for, write_yaml
 from probe import policy
@@ -142,7 +143,8 @@ def test_the_edit_role_audits_its_namespace_with_its_own_exceptions(cluster, tmp
 def test_the_release_gives_its_policies_settings_and_excluded_namespaces(cluster, tmp_path):
     home, shop = cluster.namespace(), cluster.namespace()
     own = policy("no-pods", [rule("", ["pods"])], {"expression": "false", "message": "no"})
-    values = {"policies": {"own.yaml": json.dumps(own)}, "settings": {"workload-image-tag": {"action": "warn"}}}
+    files = {"own.yaml": json.dumps(own), "idle": vap.policy("idle", "false", [rule("", ["pods"])])}
+    values = {"policies": files, "settings": {"workload-image-tag": {"action": "warn"}}}
     chart = [ROOT / "charts" / "pratique", "-n", home, "-f", write_yaml(tmp_path / "values.yaml", values)]
     rendered = run("helm", "template", "pratique", *chart, "-s", "templates/configmap.yaml", check=True).stdout
     cluster.kubectl("apply", "-n", home, "-f", "-", stdin=rendered, check=True)
@@ -153,6 +155,10 @@ def test_the_release_gives_its_policies_settings_and_excluded_namespaces(cluster
     found = [action for subject, action in subjects(done) if subject == f"Pod {shop}/web"]
     assert found == ["deny", "warn"] and f"Pod {home}/" not in done.stdout, done.stdout + done.stderr
     assert f"release {home}/pratique" in done.stdout and "no-pods" in done.stdout.splitlines()[-1]
+    assert "idle" not in done.stdout
+    tried = write_yaml(tmp_path / "tried.yaml", vap.policy("tried", "false", [rule("", ["pods"])]))
+    done = audit(cluster.kubeconfig, "--release", home, "-n", shop, "--policies", tried, "--why", "idle")
+    assert "deny: tried/" in done.stdout and "idle applies to nothing: it has no binding" in done.stderr
 
     for flag, complaint in [(f"{home}/other", "not found"), ("Shop/", "is not NAMESPACE")]:
         done = audit(cluster.kubeconfig, "--release", flag)
@@ -271,6 +277,21 @@ def test_a_run_that_cannot_read_everything_only_adds(cluster, marks):
         cluster.grant(user, ["list"], ["clusterroles"], RBAC)
         assert marks.publish(kubeconfig=auditor).returncode == 0
         assert marks.reports() == {shop: ["b"], "": [role["metadata"]["name"]]}
+
+
+def test_a_run_that_cannot_read_its_namespace_keeps_the_failures(cluster, tmp_path):
+    shop = cluster.namespace(labels={"tier": "prod"})
+    user = f"system:serviceaccount:{shop}:auditor"
+    cluster.grant(user, ["list"], ["pods"])
+    cluster.grant(user, ["list", "create", "update", "delete"], ["policyreports"], "wgpolicyk8s.io")
+    document = policy("no-pods", [rule("", ["pods"])], {"expression": "false", "message": "no"})
+    document["spec"]["matchConstraints"]["namespaceSelector"] = {"matchLabels": {"tier": "prod"}}
+    flags = ["--publish", "-n", shop, "--policies", write_yaml(tmp_path / "policy.yaml", document)]
+    cluster.create(pod(namespace=shop))
+    with serving(cluster, POLICY_REPORTS):
+        assert audit(cluster.kubeconfig, *flags).returncode == 0
+        assert audit(cluster.write_kubeconfig({"token": cluster.token(shop, "auditor")}), *flags).returncode == 2
+        assert cluster.get(resource(POLICY_REPORTS, "PolicyReport", "pratique", shop))["summary"]["fail"] == 1
 
 
 def test_another_tool_s_report_is_left_alone_and_ours_moves_to_the_preferred_api(cluster, marks):

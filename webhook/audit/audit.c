@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "base/time.h"
 #include "engine/exceptions.h"
+#include "registration/needs.h"
 
 #include <time.h>
 
@@ -225,6 +226,13 @@ static void note_resources_beyond_role(audit *run)
     note(run, pq_buf_text(&text));
 }
 
+static const char *why_no_target(const pq_policy *policy)
+{
+    if (policy->max_action != PQ_DISABLED)
+        return "it matches no resource that this audit reads";
+    return pq_policy_is_unbound(policy) ? "it has no binding" : "its settings disable it";
+}
+
 static void judge_cluster(audit *run)
 {
     const pq_audit_options *options = run->options;
@@ -233,7 +241,8 @@ static void judge_cluster(audit *run)
 
     if (pq_strs_contain(&options->excluded_namespaces, options->namespace))
         note(run, PQ_STR("the release excludes this namespace, so nothing in it is judged"));
-    if (!options->namespace.len)
+    /* Without a namespace's labels a denial is only a warning, which must not replace a result. */
+    if (!options->namespace.len || run->results)
         warn_if_unknown(run, run->policies->namespace_source);
     flush_diagnostics(run);
     pq_targets targets = pq_audit_resources(options->client, run->policies, options->namespace,
@@ -250,9 +259,7 @@ static void judge_cluster(audit *run)
         why_has_target |= targets.items[i].is_for[why - run->policies->policies.items];
     if (why && !why_has_target)
         note(run, pq_str_format(run->scratch, "%.*s applies to nothing: %s", PQ_FMT(why->name),
-                                why->max_action == PQ_DISABLED
-                                    ? "its settings disable it"
-                                    : "it matches no resource that this audit reads"));
+                                why_no_target(why)));
 }
 
 static void note_team_exceptions(audit *run)

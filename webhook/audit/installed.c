@@ -3,6 +3,7 @@
 #include "api/names.h"
 #include "audit/list.h"
 #include "policy/set.h"
+#include "registration/needs.h"
 
 static const char *remedy_for(long status)
 {
@@ -34,6 +35,18 @@ bool pq_installed_read(pq_client *client, const char *flag, pq_installed *releas
     return pq_release_of_config_map(arena, reply.document, &release->content, diag);
 }
 
+/* `audit` applies a policy with no binding as Deny, to try it. But the release's own do nothing in
+ * its pods, and the chart grants its job no rights for them. */
+static void disable_unbound(pq_policy_set *set, const pq_files *installed)
+{
+    for (size_t i = 0; set && i < set->policies.count; i++) {
+        pq_policy *policy = &set->policies.items[i];
+        for (size_t j = 0; pq_policy_is_unbound(policy) && j < installed->count; j++)
+            if (strcmp(policy->location.file, installed->items[j].path) == 0)
+                policy->max_action = PQ_DISABLED;
+    }
+}
+
 pq_policy_set *pq_installed_policies(const pq_installed *release, const pq_strs *more_paths,
                                      const pq_strs *more_enabled, pq_diag *diag)
 {
@@ -50,5 +63,8 @@ pq_policy_set *pq_installed_policies(const pq_installed *release, const pq_strs 
         return NULL;
     for (size_t i = 0; i < more_enabled->count; i++)
         PQ_PUSH(arena, load.enable, more_enabled->items[i]);
-    return pq_policy_set_load(&files, &load, diag);
+
+    pq_policy_set *set = pq_policy_set_load(&files, &load, diag);
+    disable_unbound(set, &content->files);
+    return set;
 }
