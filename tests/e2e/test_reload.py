@@ -223,6 +223,22 @@ def test_a_pair_that_is_not_valid_now_waits_for_its_time(tmp_path, days, problem
         wait_for(lambda: served_certificate(server) == der(new) and is_sound(server, "certificate"))
 
 
+def test_only_the_issuers_that_a_chain_needs_must_be_valid(tmp_path):
+    ca = make_certificate(tmp_path, "ca", subject="/CN=ca", hosts=())
+    first, second, third = (make_certificate(tmp_path, name, issuer=ca) for name in ("first", "second", "third"))
+    again = ["openssl", "req", "-x509", "-config", "/dev/null", "-subj", "/CN=ca", "-days", 7, "-key", ca.key]
+    expired = run(*again, env=wrong_clock(tmp_path, -30 * 86400), check=True).stdout
+    with serve(certificate=first, metrics=True) as server:
+        first.cert.write_text(second.cert.read_text() + expired + ca.cert.read_text())
+        shutil.copy(second.key, first.key)
+        wait_for(lambda: served_certificate(server) == der(second))
+        assert server.metric("pratique_certificate_expiry_timestamp_seconds", certificate="ca") > time.time()
+        first.cert.write_text(third.cert.read_text() + expired)
+        shutil.copy(third.key, first.key)
+        wait_for(lambda: any("has expired" in line["problem"] for line in logged(server, "reload failed")))
+        assert served_certificate(server) == der(second)
+
+
 def test_a_new_client_ca_holds_for_open_connections_too(tmp_path):
     authorities = [make_certificate(tmp_path, name, subject=f"/CN={name}", hosts=()) for name in ("old", "new")]
     old, new = (make_certificate(tmp_path, f"client-{n}", issuer=ca) for n, ca in enumerate(authorities))

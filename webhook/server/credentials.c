@@ -14,7 +14,7 @@ typedef struct {
     X509 *leaf;
     STACK_OF(X509) * issuers;
     EVP_PKEY *key;
-    pq_certificate validity; /* only its times: when the whole chain is valid */
+    pq_certificate validity; /* only its times: when the leaf and its issuers are valid */
 } identity;
 
 struct pq_credentials {
@@ -108,12 +108,26 @@ static int64_t end_of(const X509 *certificate)
     return certificate ? pq_certificate_time(X509_get0_notAfter(certificate)) : 0;
 }
 
+/* The chain's certificate that issued `subject`, or NULL. Of several, the one that ends last. */
+static X509 *issuer_of(const identity *who, X509 *subject)
+{
+    X509 *found = NULL;
+
+    for (int i = 0; i < sk_X509_num(who->issuers); i++) {
+        X509 *each = sk_X509_value(who->issuers, i);
+        if (X509_check_issued(each, subject) == X509_V_OK && end_of(each) > end_of(found))
+            found = each;
+    }
+    return found;
+}
+
+/* A verifier ignores the certificates that it does not need, such as a renewed CA's old one. */
 static pq_certificate validity_of(const identity *who)
 {
     pq_certificate all = {.ends = INT64_MAX};
+    X509 *each = who->leaf;
 
-    for (int i = -1; i < sk_X509_num(who->issuers); i++) {
-        const X509 *each = i < 0 ? who->leaf : sk_X509_value(who->issuers, i);
+    for (int i = 0; each && i <= sk_X509_num(who->issuers); i++, each = issuer_of(who, each)) {
         int64_t begins = pq_certificate_time(X509_get0_notBefore(each)), ends = end_of(each);
         all.begins = begins > all.begins ? begins : all.begins;
         all.ends = ends < all.ends ? ends : all.ends;
@@ -219,7 +233,7 @@ bool pq_credentials_serve(pq_credentials *credentials, const pq_file *chain, con
         return false;
     }
     int64_t ends = end_of(new.leaf);
-    atomic_store(&credentials->ca_expiry, end_of(sk_X509_value(new.issuers, 0)));
+    atomic_store(&credentials->ca_expiry, end_of(issuer_of(&new, new.leaf)));
     replace_identity(credentials, new);
     atomic_store(&credentials->expiry, ends);
     return true;
