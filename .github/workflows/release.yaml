@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 publishes the image, the chart and the Debian packages, all under the
+# A tag such as v0.2.0 publishes the image, the chart and the Debian packages, all under the
 # repository's own name. docs/install.md says how to make a release.
 name: release
 on:
