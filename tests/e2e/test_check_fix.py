@@ -3,7 +3,17 @@
 import json
 
 import pytest
-from checking import chart, check, kustomization, manifest, pod_policy, write_tree
+from checking import (
+    application,
+    chart,
+    check,
+    dump,
+    flux_kustomization,
+    kustomization,
+    manifest,
+    pod_policy,
+    write_tree,
+)
 from harness import ASAN_BINARY, pratique
 
 MOVED = pod_policy(
@@ -49,6 +59,25 @@ def test_a_base_is_left_alone_if_an_overlay_depends_on_it(tmp_path, mode, change
     run = fix(tmp_path, BASE | overlays(images=[{"name": "old.io/web"} | change]), ".", *mode)
     assert (run.status, (tmp_path / "repo/base/pod.yaml").read_text()) == (1, OLD)
     assert "--fix left it" in run.findings[0]["message"]
+
+
+MIRROR = [{"name": "old.io/web", "newName": "mirror.io/web"}]
+DEPENDENTS = {
+    "flux": {"flux.yaml": dump(flux_kustomization("web", "./base", images=MIRROR))},
+    "argo": {"app.yaml": dump(application("web", {"path": "base", "kustomize": {"images": ["old.io/web:2"]}}))},
+    "same tag": overlays(images=[{"name": "old.io/web", "newTag": "1"}]),
+    "one build": overlays(images=MIRROR, namePrefix="b-") | {"all/kustomization.yaml": "resources: [../a, ../b]"},
+    "not rendered": overlays()
+    | {"b/kustomization.yaml": kustomization(resources=["https://127.0.0.1:1/a.yaml", "../base"], images=MIRROR)},
+}
+
+
+@MODES
+@pytest.mark.parametrize("case", DEPENDENTS)
+def test_an_image_keeps_the_name_by_which_an_entry_finds_it(tmp_path, mode, case):
+    fix(tmp_path, BASE | DEPENDENTS[case] | {"other.yaml": manifest("old.io/db:1")}, ".", *mode)
+    assert (tmp_path / "repo/base/pod.yaml").read_text() == OLD
+    assert "new.io/db" in (tmp_path / "repo/other.yaml").read_text()
 
 
 @MODES

@@ -291,6 +291,23 @@ def test_a_missing_tool_is_an_error_that_says_how_to_get_it(tmp_path):
     assert (run.status, "https://helm.sh/" in run.stderr) == (2, True)
 
 
+def test_tracked_keeps_scratch_files_out_of_what_is_rendered(tmp_path):
+    deployers = dump(flux_kustomization("a", "./flux"), application("a", {"path": "argo"}))
+    repo = write_tree(tmp_path / "repo", chart() | {"flux/a.yaml": GOOD, "argo/a.yaml": GOOD, "all.yaml": deployers})
+    run_program("git", "init", "-q", cwd=repo, check=True)
+    run_program("git", "add", ".", cwd=repo, check=True)
+    scratch = {f"{folder}/b.yaml": manifest("db", name="db") for folder in ("argo", "chart/templates", "flux")}
+    assert sorted(render(tmp_path, scratch).verdicts) == [(name, "deny") for name in scratch]
+    assert render(tmp_path, {}, "--tracked", "--strict").status == 0
+
+
+def test_a_folder_that_helm_ignores_may_hold_any_link(tmp_path):
+    repo = write_tree(tmp_path / "repo", chart(tag="''") | {"chart/.helmignore": "venv/\n", "chart/venv/a.txt": ""})
+    (repo / "chart/venv/python").symlink_to(tmp_path)
+    run = render(tmp_path, {})
+    assert (run.problems, run.places("deny")) == ([], [("chart/values.yaml", 3)])
+
+
 def test_comments_and_baselines_hold_with_and_without_render(tmp_path):
     files = UNTAGGED | {PROD: "namespace: a\nnamePrefix: a-\nresources: [../base]\n"}
     baseline = tmp_path / "repo/baseline.json"

@@ -30,6 +30,60 @@ static edit_votes *votes_for(merger *run, const pq_file_edit *fix)
     return *slot ? *slot : (*slot = PQ_NEW(run->arena, edit_votes));
 }
 
+/* A search for a reason not to edit a file, among the kustomizations that build on it. */
+typedef struct {
+    pq_str image; /* that the edit replaces; empty if it is of another field */
+    bool is_rendered;
+    pq_matcher matcher;
+    pq_table climbed, searched;
+} dependent_search;
+
+static bool has_entry(dependent_search *search, const pq_image_rules *rules)
+{
+    return search->image.len &&
+           pq_image_rules_find(rules, &search->matcher, search->image, 0) != PQ_NOT_FOUND;
+}
+
+static bool changes_image(dependent_search *search, const pq_kustomization *node)
+{
+    if (!pq_table_add(&search->searched, PQ_KEY_OF(node)))
+        return false;
+    for (size_t i = 0; i < node->components.count; i++)
+        if (changes_image(search, node->components.items[i]))
+            return true;
+    return has_entry(search, &node->images);
+}
+
+static bool has_dependent(dependent_search *search, const pq_listing *listing)
+{
+    for (; listing; listing = listing->next) {
+        const pq_kustomization *node = listing->by;
+
+        if (pq_table_add(&search->climbed, PQ_KEY_OF(node)) &&
+            ((search->is_rendered && !node->is_listed && !node->is_rendered) ||
+             changes_image(search, node) || has_dependent(search, node->listings)))
+            return true;
+    }
+    return false;
+}
+
+/* An `images` entry finds an image by its name, and would silently stop applying to a new one. And
+ * of an overlay that failed to render, it is not known what it wants. */
+static bool may_break_an_overlay(const merger *run, const pq_tree_file *judged,
+                                 const pq_file_finding *found)
+{
+    const pq_tree_file *file = pq_tree_find(run->results->tree, found->fix.real);
+    bool is_image = pq_str_has_suffix(found->finding.field, PQ_STR(".image"));
+    dependent_search search = {is_image ? found->finding.value : PQ_STR(""),
+                               judged->rendering != NULL,
+                               {run->scratch},
+                               {run->scratch},
+                               {run->scratch}};
+
+    return !judged->named && (has_entry(&search, &run->downgrader.overrides->rules) ||
+                              (file && has_dependent(&search, file->listings)));
+}
+
 static void weigh(merger *run, const pq_tree_file *file, pq_file_finding *found)
 {
     if (pq_is_cured_by_build(&run->downgrader, found))
@@ -43,6 +97,8 @@ static void weigh(merger *run, const pq_tree_file *file, pq_file_finding *found)
         found->finding.is_downgraded = true;
         found->fix.real = NULL;
     }
+    if (found->fix.real && may_break_an_overlay(run, file, found))
+        found->fix.real = NULL;
     if (found->fix.real && file->rendering) {
         edit_votes *votes = votes_for(run, &found->fix);
 

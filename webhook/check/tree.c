@@ -36,7 +36,7 @@ static bool is_chart_templates(pq_tree *tree, const char *real)
            is_chart(tree, pq_name_folder(tree->scratch, real));
 }
 
-static bool is_untracked(const pq_tree *tree, const char *real)
+bool pq_tree_is_untracked(const pq_tree *tree, const char *real)
 {
     return tree->options->only_tracked && pq_tree_holds(tree, real) &&
            !pq_table_get(&tree->tracked, pq_str_of(real));
@@ -79,7 +79,7 @@ static void visit(pq_tree *tree, const pq_folder *folder, const struct dirent *e
     } else if (!skip && type == DT_LNK && (target == DT_DIR || target == DT_UNKNOWN)) {
         add_file(tree, folder, name, target == DT_DIR ? PQ_SKIP_FOLDER_LINK : PQ_SKIP_BROKEN_LINK);
     } else if (pq_file_is_document(name) || pq_name_is_kustomization(name)) {
-        skip = !skip && is_untracked(tree, real) ? PQ_SKIP_UNTRACKED : skip;
+        skip = !skip && pq_tree_is_untracked(tree, real) ? PQ_SKIP_UNTRACKED : skip;
         if (!skip && type == DT_LNK && !pq_tree_may_read(tree, pq_name_real(tree->scratch, real)))
             skip = PQ_SKIP_OUTSIDE;
         /* Reading a pipe or a device might never end. */
@@ -341,7 +341,7 @@ pq_tree_file *pq_tree_follow(pq_tree *tree, const char *real)
     }
     if (file->skip == PQ_SKIP_HIDDEN)
         file->skip = pq_tree_excludes(tree->scratch, tree, real, false) ? PQ_SKIP_EXCLUDED
-                     : is_untracked(tree, real)                         ? PQ_SKIP_UNTRACKED
+                     : pq_tree_is_untracked(tree, real)                 ? PQ_SKIP_UNTRACKED
                                                                         : PQ_NOT_SKIPPED;
     pq_arena_reset(tree->scratch);
     return file;

@@ -82,6 +82,9 @@ bool pq_tree_may_read(const pq_tree *tree, const char *real);
 /* Whether the real path, or a folder above it, is excluded. What the user named never is. */
 bool pq_tree_excludes(pq_arena *arena, const pq_tree *tree, const char *real, bool is_folder);
 
+/* Whether --tracked leaves this file out. */
+bool pq_tree_is_untracked(const pq_tree *tree, const char *real);
+
 /* The entry of a real path, or NULL. */
 pq_tree_file *pq_tree_find(pq_tree *tree, const char *real);
 

@@ -293,6 +293,7 @@ static void add_plain_folder(const application *app, const char *folder,
         if (pq_is_folder(path) && pq_is_true(setting(app, "directory.recurse").node))
             add_plain_folder(app, path, objects);
         else if (pq_is_file(path) && pq_file_is_document(path) &&
+                 !pq_tree_is_untracked(app->job->workspace->tree, path) &&
                  !pq_name_is_kustomization(names.items[i].ptr) &&
                  (!include.len || matches_glob(arena, include, below)) &&
                  !matches_glob(arena, pq_text(setting(app, "directory.exclude").node), below))

@@ -128,8 +128,13 @@ static void list_folder(folder_listing *listing, const char *folder)
             pq_tree_excludes(arena, job->workspace->tree, path, is_folder) ||
             pq_is_file(pq_name_join(arena, path, "Chart.yaml")))
             continue;
-        if (is_folder && !pq_kustomization_name(arena, path))
+
+        const char *name = is_folder ? pq_kustomization_name(arena, path) : NULL;
+        if (is_folder && !name)
             list_folder(listing, path);
+        else if (pq_tree_is_untracked(job->workspace->tree,
+                                      name ? pq_name_join(arena, path, name) : path))
+            continue;
         else if (is_folder ||
                  (pq_str_glob(PQ_STR("*.y*ml"), names.items[i]) && holds_objects(job, path)))
             PQ_PUSH(arena, listing->resources, pq_str_of(pq_name_below(listing->folder, path)));

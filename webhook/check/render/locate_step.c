@@ -165,8 +165,13 @@ static bool try_image_entry(pq_step_search *search, pq_ref holder_ref, const pq_
         return false;
     if ((!rule.new_name.len || pq_str_equal(written, text)) && !rule_matches(search, rule, text))
         return false;
-    if (!pq_is(entry, PQ_MAP))
-        return choose(search, (holder){holder_ref}, entry);
+    if (!pq_is(entry, PQ_MAP)) {
+        bool is_found = choose(search, (holder){holder_ref}, entry);
+
+        /* Argo CD's NAME:TAG also says which image it is for, so --fix must not replace it. */
+        search->place.node = NULL;
+        return is_found;
+    }
 
     const char *key = !sets_version || (rule.new_name.len && !search->blames_tag) ? "newName"
                       : rule.new_tag.len                                          ? "newTag"

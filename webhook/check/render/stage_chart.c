@@ -14,6 +14,8 @@ typedef struct {
     pq_job *job;
     const char *boundary;
     size_t depth;
+    const char *chart;
+    const pq_excludes *ignored; /* the chart's .helmignore */
 } copier;
 
 static bool is_within_limits(const copier *at)
@@ -23,6 +25,24 @@ static bool is_within_limits(const copier *at)
                        "its chart has more than %d files or %d levels; look for a cycle of links "
                        "or dependencies",
                        MOST_FILES, DEEPEST_CHART);
+}
+
+static bool is_left_out(const copier *at, const char *folder, pq_str name)
+{
+    pq_job *job = at->job;
+    const char *path = pq_name_join(job->scratch, folder, name.ptr);
+    bool is_folder = pq_is_folder(path);
+
+    /* A schema is not used, as it may refer to any URL or file. */
+    if (pq_str_is(name, ".git") || pq_str_is(name, "values.schema.json"))
+        return true;
+    /* Helm would ignore it too, and it may be a huge folder with links to anywhere. */
+    if (is_folder && pq_excludes_match(at->ignored, path, true))
+        return true;
+    /* Only templates, as git seldom tracks the dependencies in charts/. */
+    const char *below = pq_name_below(at->chart, path);
+    return !is_folder && below && pq_str_has_prefix(pq_str_of(below), PQ_STR("templates/")) &&
+           at->boundary == job->repository.top && pq_tree_is_untracked(job->workspace->tree, path);
 }
 
 static bool copy_tree(copier at, const char *real, const char *copy)
@@ -48,8 +68,7 @@ static bool copy_tree(copier at, const char *real, const char *copy)
     for (size_t i = 0; i < names.count; i++) {
         pq_str name = names.items[i];
 
-        /* A schema is not used, as it may refer to any URL or file. */
-        if (pq_str_is(name, ".git") || pq_str_is(name, "values.schema.json"))
+        if (is_left_out(&at, real, name))
             continue;
 
         const char *member = pq_job_resolve(job, at.boundary, real, name);
@@ -120,6 +139,12 @@ static bool add_dependency(copier at, const char *folder, const char *copy,
 
 static bool copy_chart(copier at, const char *folder, const char *copy)
 {
+    pq_excludes ignored = {at.job->scratch};
+    pq_diag unreadable = {.arena = at.job->scratch};
+
+    pq_excludes_read(&ignored, ".helmignore", folder, folder, &unreadable);
+    at.chart = folder;
+    at.ignored = &ignored;
     if (!copy_tree(at, folder, copy))
         return false;
 
