@@ -5,7 +5,8 @@ import json
 import pytest
 from cluster import resource
 from harness import pod, pratique, write_yaml
-from imported import KYVERNO, constraint, exception, findings, kinds, kyverno, says, template
+from imported import KYVERNO, constraint, exception, findings, kinds, kyverno, match, says, template
+from vap import config_map
 
 
 def cluster_policy(name, kind="ClusterPolicy", **rule):
@@ -112,3 +113,22 @@ def test_settings_turn_both_engines_down_to_warnings(tmp_path):
     ]
     found = {each["policy"]: each["action"] for each in findings(tmp_path, documents, pod())}
     assert found == {"first": "warn", "moved": "deny", "second": "warn"}
+
+
+def test_an_audit_is_not_excused_as_an_update(module_cluster, tmp_path):
+    excused = "request.operation == 'UPDATE' || object.metadata.name != 'stored'"
+    documents = [
+        kyverno("both", excused, matchConstraints=match("configmaps")),
+        kyverno(
+            "updates",
+            "oldObject.metadata.name != 'stored'",
+            matchConstraints=match("configmaps", operations=["UPDATE"]),
+        ),
+        template("Excused", excused),
+        constraint("Excused", "maps", match={"kinds": kinds("", "ConfigMap")}),
+    ]
+    file = write_yaml(tmp_path / "policies.yaml", *documents)
+    with module_cluster.holding(config_map("stored")):
+        done = pratique("audit", "--policies", file, "--kubeconfig", module_cluster.kubeconfig, "--output", "json")
+    found = sorted((each["policy"], each["name"]) for each in json.loads(done.stdout)["findings"])
+    assert found == [("both", "stored"), ("maps", "stored"), ("updates", "stored")]

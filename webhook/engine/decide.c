@@ -31,12 +31,17 @@ void pq_run_policy(pq_run *run)
         pq_run_rules(run);
 }
 
-static pq_request as_creation(const pq_request *stored)
+/* An audit shows a policy the stored object as an UPDATE or as a CREATE, whichever it matches. If
+ * it matches both, its format decides: Gatekeeper's templates often pass every UPDATE. */
+static const pq_request *audited_as(const pq_policy *policy, const pq_request *update,
+                                    pq_request *creation)
 {
-    pq_request creation = *stored;
-    creation.operation = PQ_CREATE;
-    creation.old_object = NULL;
-    return creation;
+    *creation = *update;
+    creation->operation = PQ_CREATE;
+    creation->old_object = NULL;
+    if (policy->format->audits_creation && pq_match_covers(&policy->match, creation))
+        return creation;
+    return pq_match_covers(&policy->match, update) ? update : creation;
 }
 
 static void judge_with(pq_decision *decision, const pq_policy *policy)
@@ -46,10 +51,8 @@ static void judge_with(pq_decision *decision, const pq_policy *policy)
 
     if (decision->context->only ? policy != decision->context->only : policy->is_off)
         return;
-    if (run.request->origin == PQ_FROM_STORE && !pq_match_covers(&policy->match, run.request)) {
-        creation = as_creation(run.request);
-        run.request = &creation;
-    }
+    if (run.request->origin == PQ_FROM_STORE)
+        run.request = audited_as(policy, run.request, &creation);
     if (policy->max_action == PQ_DISABLED)
         run.why_not = "its settings disable it";
     else

@@ -28,6 +28,7 @@ typedef struct {
     bool has_kubernetes_cost; /* the API server's cost limits apply, besides our own */
     bool has_bindings;        /* it runs once for each binding and parameter object */
     bool tolerates;           /* findings that the stored object has too can be tolerated */
+    bool audits_creation;     /* an audit shows it a CREATE rather than an UPDATE */
     const char *reason;       /* the status reason of its denials; NULL for "Forbidden" */
 } pq_policy_format;
 

@@ -5,7 +5,8 @@
 #include "doc/path.h"
 #include "policy/load/import.h"
 
-const pq_policy_format pq_gatekeeper_format = {"Gatekeeper constraint", PQ_DIALECT_KUBERNETES};
+const pq_policy_format pq_gatekeeper_format = {"Gatekeeper constraint", PQ_DIALECT_KUBERNETES,
+                                               .audits_creation = true};
 
 pq_str pq_template_kind(const pq_value *root)
 {

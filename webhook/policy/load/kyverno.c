@@ -8,9 +8,10 @@
 
 #define NAMESPACED_KIND "NamespacedValidatingPolicy"
 
-const pq_policy_format pq_kyverno_format = {"ValidatingPolicy", PQ_DIALECT_KYVERNO};
-const pq_policy_format pq_kyverno_namespaced_format = {NAMESPACED_KIND,
-                                                       PQ_DIALECT_KYVERNO_NAMESPACED};
+const pq_policy_format pq_kyverno_format = {"ValidatingPolicy", PQ_DIALECT_KYVERNO,
+                                            .audits_creation = true};
+const pq_policy_format pq_kyverno_namespaced_format = {
+    NAMESPACED_KIND, PQ_DIALECT_KYVERNO_NAMESPACED, .audits_creation = true};
 
 bool pq_is_kyverno_policy(const pq_value *root)
 {
