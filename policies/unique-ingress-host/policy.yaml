@@ -87,7 +87,7 @@ spec:
       path: "size(rule.valuesAt('http.paths')) == 0 ? [rule] : rule.valuesAt('http.paths')"
     let:
       route: >-
-        rule.host + (has(path.host) ? ''
+        rule.host + (path.at('host').hasValue() ? ''
           : (path.textAt('pathType') == 'Exact' ? ' = ' : ' ') + path.textAt('path').find('.*[^/]'))
     expression: "!(route in variables.routes) || rule.host in variables.foreignHosts"
     field: path.at('path').or(rule.at('host'))

@@ -1,6 +1,8 @@
 """No shape of object makes a shipped policy fail to evaluate, which would be a denial that nobody can act on."""
 
 import json
+import re
+import socket
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -44,14 +46,31 @@ def odd_reviews(case: dict) -> Iterator[dict]:
                 yield sound | {"request": sound["request"] | {side: variant}}
 
 
+@pytest.fixture(scope="module")
+def dead_registry() -> Iterator[str]:
+    """A loopback address that refuses every connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{held.getsockname()[1]}"
+
+
+def params_of(policy: str, cases: list[dict], registry: str) -> dict:
+    if policy == "image-signature":
+        return {"signers": [{"images": [f"{registry}/*"], "key": cases[0]["params"]["signers"][0]["key"]}]}
+    return {"images": [f"{registry}/*"]} if policy.startswith("image-") else PARAMS.get(policy, {})
+
+
 @pytest.mark.parametrize("policy", POLICIES)
-def test_every_finding_is_a_whole_one(policy: str, tmp_path: Path) -> None:
+def test_every_finding_is_a_whole_one(policy: str, dead_registry: str, tmp_path: Path) -> None:
     folder = ROOT / "policies" / policy
-    specs = [yaml.safe_load(path.read_text())["spec"] for path in sorted(folder.glob("*tests.yaml"))]
+    texts = [
+        re.sub(r"\br\.example\.com", dead_registry, path.read_text()) for path in sorted(folder.glob("*tests.yaml"))
+    ]
+    specs = [yaml.safe_load(text)["spec"] for text in texts]
     cases = [case for spec in specs for case in spec["cases"] if "rule" in case]
     reviews = tmp_path / "reviews.json"
     reviews.write_text("\n".join(json.dumps(each) for case in cases for each in odd_reviews(case)))
-    tuning = {"policies": {policy: {"params": PARAMS.get(policy, {})}}}
+    tuning = {"policies": {policy: {"params": params_of(policy, cases, dead_registry)}}}
     settings = write_yaml(tmp_path / "settings.yaml", {"apiVersion": "pratique/v1", "kind": "Settings", "spec": tuning})
     facts = ["--facts", write_yaml(tmp_path / "facts.yaml", *specs[0]["facts"])] if "facts" in specs[0] else []
 
