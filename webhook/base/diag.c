@@ -94,24 +94,34 @@ void pq_diag_print(const pq_diag *diag, FILE *stream)
     }
 }
 
+/* As in YAML, a carriage return by itself ends a line too. */
+static bool ends_line(pq_str text, size_t at)
+{
+    return text.ptr[at] == '\n' ||
+           (text.ptr[at] == '\r' && (at + 1 == text.len || text.ptr[at + 1] != '\n'));
+}
+
 pq_location pq_location_in(const char *file, pq_str text, size_t offset)
 {
-    pq_location location = {file, 1, 1};
-    pq_str line, rest = pq_str_slice(text, 0, offset);
+    pq_location location = {file, 1};
+    size_t line_start = 0;
 
-    while (pq_str_cut(rest, '\n', &line, &rest))
-        location.line++;
-    location.column += (uint32_t)pq_str_characters(line);
+    for (size_t at = 0; at < offset && at < text.len; at++) {
+        if (ends_line(text, at)) {
+            location.line++;
+            line_start = at + 1;
+        }
+    }
+    location.column = (uint32_t)pq_str_characters(pq_str_slice(text, line_start, offset)) + 1;
     return location;
 }
 
 size_t pq_offset_of(pq_str text, pq_location location)
 {
-    pq_str line, rest = text;
+    size_t offset = 0;
 
-    for (uint32_t number = 1; number < location.line && rest.len; number++)
-        pq_str_cut(rest, '\n', &line, &rest);
-    size_t offset = text.len - rest.len;
+    for (uint32_t line = 1; line < location.line && offset < text.len; offset++)
+        line += ends_line(text, offset);
     for (uint32_t column = 1; column < location.column && offset < text.len; column++)
         do
             offset++;
