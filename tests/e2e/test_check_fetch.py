@@ -4,6 +4,7 @@ import contextlib
 import functools
 import http.server
 import subprocess
+import sys
 import threading
 import urllib.request
 
@@ -214,6 +215,22 @@ def test_no_plugin_is_run_and_no_url_is_called(tmp_path, site):
     run = check(tmp_path / "repo", files, ".", "--render")
     assert (site.calls, run.stderr.count("was not rendered")) == ([], 3)
     assert 'plugin "Marker"' in run.said_of("a/kustomization.yaml")
+
+
+def test_a_tool_can_open_no_socket(tmp_path, site):
+    script = f"""#!{sys.executable}
+import sys, urllib.request
+try:
+    urllib.request.urlopen("{site.url}/")
+except OSError as error:
+    sys.exit(str(error))
+"""
+    tool = write_tree(tmp_path / "bin", {"helm": script}) / "helm"
+    tool.chmod(0o755)
+    run = check(tmp_path / "repo", chart(), ".", "--render", env={"PATH": str(tool.parent)})
+    assert (site.calls, "unreachable" in run.said_of("chart/Chart.yaml")) == ([], True)
+    subprocess.run([tool], env={}, check=True)
+    assert site.calls == ["/"]
 
 
 def test_a_tools_error_does_not_show_a_secrets_literals(tmp_path):

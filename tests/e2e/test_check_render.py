@@ -117,6 +117,34 @@ CASES = {
         },
         "lib/db/values.yaml",
     ),
+    "dependency with an alias": (
+        chart("lib/db", name="db")
+        | chart()
+        | {
+            "chart/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\ndependencies:\n"
+            "- {name: db, alias: store, version: 1.0.0, repository: 'file://../lib/db'}",
+            "chart/values.yaml": dump({"image": {"repository": "web", "tag": "1"}, "store": LATEST}),
+        },
+        "chart/values.yaml",
+    ),
+    "repository that two workloads share": (
+        chart()
+        | {
+            "chart/values.yaml": dump({key: {"repository": "web", "tag": key} for key in ("stable", "latest")}),
+            "chart/templates/_image.tpl": '{{ define "image" }}{{ .repository }}:{{ .tag }}{{ end }}',
+            "chart/templates/pod.yaml": manifest('{{ include "image" (get .Values "latest") }}'),
+        },
+        "chart/values.yaml",
+    ),
+    "helmCharts whose file wins": (
+        chart("prod/charts/web")
+        | {
+            "prod/values.yaml": dump(LATEST),
+            PROD: "helmCharts:\n- {name: web, valuesFile: values.yaml, valuesMerge: merge, "
+            "valuesInline: {image: {tag: '2'}}}",
+        },
+        "prod/values.yaml",
+    ),
     "HelmRelease": (chart() | {"hr.yaml": dump(helm_release("a", values=LATEST))}, "hr.yaml"),
     "patched HelmRelease": (
         chart()
@@ -308,8 +336,9 @@ def test_a_folder_that_helm_ignores_may_hold_any_link(tmp_path):
     assert (run.problems, run.places("deny")) == ([], [("chart/values.yaml", 3)])
 
 
-def test_comments_and_baselines_hold_with_and_without_render(tmp_path):
-    files = UNTAGGED | {PROD: "namespace: a\nnamePrefix: a-\nresources: [../base]\n"}
+@pytest.mark.parametrize("images", ["", "images: [{name: web, newName: mirror.io/web}]"], ids=["base", "entry"])
+def test_comments_and_baselines_hold_with_and_without_render(tmp_path, images):
+    files = UNTAGGED | {PROD: "namespace: a\nnamePrefix: a-\nresources: [../base]\n" + images}
     baseline = tmp_path / "repo/baseline.json"
     check(tmp_path / "repo", files, ".", "--write-baseline", baseline)
     assert [(each["namespace"], each["name"]) for each in json.loads(baseline.read_text())["findings"]] == [

@@ -143,7 +143,8 @@ static void copy_texts(pq_arena *arena, pq_file_finding *found)
                        &found->key,
                        &found->uncertainty.untagged,
                        &found->fix.edit.replacement};
-    const char **names[] = {&finding->location.file, &found->fix.real, &found->built_by};
+    const char **names[] = {&finding->location.file, &finding->recorded.file, &found->fix.real,
+                            &found->built_by};
 
     for (size_t i = 0; i < PQ_COUNT(texts); i++)
         *texts[i] = texts[i]->len ? pq_str_copy(arena, *texts[i]) : PQ_STR("");

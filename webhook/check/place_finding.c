@@ -75,10 +75,17 @@ static void record_as_written(pq_file_check *check, pq_arena *arena, const pq_lo
     pq_request_from_manifest(arena, located->object, check->checker->options->namespace, &request);
     finding->recorded.namespace = request.namespace;
     finding->recorded.name = request.name;
-    if (finding->value.len && pq_is(written, PQ_STRING) &&
-        located->written.depth == context->field.steps.count &&
-        located->written.file == located->place.file &&
-        located->written.line == located->place.line)
+    if (!finding->value.len || !pq_is(written, PQ_STRING) ||
+        located->written.depth != context->field.steps.count)
+        return;
+
+    /* Without --render, what an `images` entry does is reported in the manifest. */
+    bool is_by_entry = located->is_image_entry && located->written.file->real &&
+                       pq_tree_holds(check->checker->tree, located->written.file->real);
+    if (is_by_entry)
+        finding->recorded.file = located->written.file->path;
+    if (is_by_entry || (located->written.file == located->place.file &&
+                        located->written.line == located->place.line))
         finding->value = written->string;
 }
 

@@ -135,8 +135,10 @@ static pq_str advice_of(pq_arena *arena, const pq_results *results)
         add_count(&list, rendered->need_fetch, "that needs --fetch", "that need --fetch");
         add_count(&list, rendered->elsewhere, "from another repository", "from other repositories");
         add_count(&list, rendered->failed, "that failed", "that failed");
-        return list.len ? pq_str_format(arena, "Not rendered, of %zu overlays and releases: %s.",
-                                        rendered->total, pq_buf_text(&list).ptr)
+        return list.len ? pq_str_format(arena, "Not rendered, of %zu %s: %s.", rendered->total,
+                                        rendered->total == 1 ? "overlay or release"
+                                                             : "overlays and releases",
+                                        pq_buf_text(&list).ptr)
                         : PQ_STR("");
     }
     add_count(&list, unseen->charts, "Helm chart", "Helm charts");

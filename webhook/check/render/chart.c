@@ -1,9 +1,11 @@
 #include "check/render/chart.h"
 
 #include "base/file_names.h"
+#include "base/parse.h"
 #include "check/lines.h"
 #include "check/render/files.h"
 #include "check/render/tool.h"
+#include "doc/build.h"
 #include "doc/documents.h"
 #include "doc/json.h"
 #include "doc/members.h"
@@ -100,6 +102,18 @@ static const char *template_of(pq_job *job, const char *copy, pq_str source)
     return origin && rest.len ? pq_job_keep(job, origin->file) : NULL;
 }
 
+/* Helm's comment names each subchart by its alias, which is also the key of its values. */
+static pq_str section_of(pq_job *job, pq_str source)
+{
+    pq_buf section = {.arena = job->kept};
+    pq_str name;
+
+    pq_str_cut(source, '/', &name, &source);
+    while (pq_str_skip(&source, "charts/") && pq_str_cut(source, '/', &name, &source))
+        pq_buf_format(&section, "%.*s.", PQ_FMT(name));
+    return pq_buf_text(&section);
+}
+
 static bool read_output(pq_job *job, const pq_release *release, const char *copy, pq_str output,
                         pq_rendered_objects *objects)
 {
@@ -111,7 +125,7 @@ static bool read_output(pq_job *job, const pq_release *release, const char *copy
     for (size_t i = 0; i < documents.count; i++) {
         pq_str source = pq_lines_helm_source(&lines, documents.items[i]->line);
         pq_object_origin origin = {template_of(job, copy, source), release->chart,
-                                   release->requested_by};
+                                   release->requested_by, .section = section_of(job, source)};
         pq_values items = {0};
 
         pq_documents_unwrap(job->scratch, documents.items[i], &items);
@@ -194,18 +208,35 @@ static pq_release release_of_entry(pq_job *job, const char *boundary, const char
     return chart ? pq_release_of(job, chart, is_local ? boundary : NULL, entry) : (pq_release){0};
 }
 
+/* `valuesMerge` says whether the inline values win over the file, lose to it, or replace it. */
+static bool add_entry_values(pq_job *job, pq_release *release, const char *boundary,
+                             const char *folder, pq_ref entry)
+{
+    const pq_value *mode = pq_get_folded(entry.node, "valuesMerge");
+    const pq_value *file = pq_get_folded(entry.node, "valuesFile");
+    pq_values_layer given = {pq_ref_to(entry, pq_get_folded(entry.node, "valuesInline"))};
+    bool file_wins = pq_is_text(mode, "merge");
+
+    if (file_wins)
+        pq_release_add_values(job, release, given);
+    if (!(pq_is_text(mode, "replace") && pq_count(given.ref.node)) &&
+        !add_named_file(job, release, boundary, folder, file))
+        return false;
+    if (!file_wins)
+        pq_release_add_values(job, release, given);
+    return !file_wins || pq_text(file).len ||
+           add_named_file(job, release, release->boundary, release->chart->folder,
+                          pq_cstring(job->scratch, "values.yaml"));
+}
+
 static bool render_entry(pq_job *job, const char *boundary, const char *folder, pq_ref entry,
                          pq_rendered_objects *objects)
 {
     pq_release release = release_of_entry(job, boundary, folder, entry);
     const pq_value *more = pq_get_folded(entry.node, "additionalValuesFiles");
 
-    if (!release.chart ||
-        !add_named_file(job, &release, boundary, folder, pq_get_folded(entry.node, "valuesFile")))
+    if (!release.chart || !add_entry_values(job, &release, boundary, folder, entry))
         return false;
-    pq_release_add_values(
-        job, &release,
-        (pq_values_layer){pq_ref_to(entry, pq_get_folded(entry.node, "valuesInline"))});
     for (size_t i = 0; i < pq_list_length(more); i++)
         if (!add_named_file(job, &release, boundary, folder, pq_items(more)[i]))
             return false;

@@ -221,6 +221,7 @@ pq_located pq_locate(pq_sources *sources, const pq_rendering *rendering,
         (search.place.file && !pq_is_set(field))) {
         located.place = search.place;
         located.is_final = true;
+        located.is_image_entry = search.is_image_entry;
     } else if (located.object) {
         located.place.is_exact = is_as_written(&search, &located);
         search.text = pq_text(located.written.node);

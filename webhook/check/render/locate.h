@@ -12,6 +12,7 @@ typedef struct {
     pq_place written;       /* the field in the object's own manifest; it may have no file */
     const pq_value *object; /* as that manifest has it, or NULL */
     bool is_final;          /* no values that are out of sight could override it */
+    bool is_image_entry;    /* `place` is in an entry of `images` */
 } pq_located;
 
 /* `blames_tag` says that the field is an image, and that another tag would cure the finding. */

@@ -126,19 +126,22 @@ static const char *folder_of_template(pq_arena *arena, const pq_object_origin *o
 }
 
 /* They are listed from the layer that wins to the chart's defaults. */
-static const leaves *leaves_of(pq_sources *sources, const pq_chart *chart, const char *folder)
+static const leaves *leaves_of(pq_sources *sources, const pq_object_origin *origin,
+                               const char *folder)
 {
     pq_arena *arena = sources->arena;
-    pq_str key = pq_str_format(arena, "values %p %s", (const void *)chart, folder);
-    leaves *values = pq_table_get(&sources->known, key);
+    const pq_chart *chart = origin->chart;
     bool is_subchart = strcmp(folder, chart->folder) != 0;
+    pq_str section = is_subchart && !origin->section.len
+                         ? pq_str_format(arena, "%s.", pq_name_base(folder))
+                         : pq_str_copy(arena, origin->section);
+    pq_str key = pq_str_format(arena, "values %p %s %s", (const void *)chart, section.ptr, folder);
+    leaves *values = pq_table_get(&sources->known, key);
 
     if (values)
         return values;
     values = PQ_NEW(arena, leaves);
-    *values = (leaves){arena,
-                       is_subchart ? pq_str_format(arena, "%s.", pq_name_base(folder)) : PQ_STR(""),
-                       .by_path = {arena}};
+    *values = (leaves){arena, section, .by_path = {arena}};
     for (size_t i = chart->values.count; i-- > 0;)
         add_layer(values, sources, &chart->values.items[i]);
     add_file(values, sources, file_of_chart(arena, chart->folder, "values.yaml"), true);
@@ -221,6 +224,35 @@ static const leaf *tag_beside(const chart_search *search, const leaf *repository
     return NULL;
 }
 
+static bool is_tag_of(const leaf *value, const pq_image *image)
+{
+    return value && pq_str_equal(value->text, image->tag);
+}
+
+/* `name` is NULL if the repository is not among the values, as with a packed subchart. */
+static const leaf *find_tag(const chart_search *search, const pq_image *image, const leaf *name)
+{
+    const leaf *beside = name ? tag_beside(search, name)
+                              : pq_table_get(&search->values->by_path, PQ_STR("image.tag"));
+
+    if (is_tag_of(beside, image))
+        return beside;
+    /* Several workloads of a chart may share a repository, each with a tag of its own. */
+    for (size_t i = 0; name && i < search->values->all.count; i++) {
+        const leaf *each = search->values->all.items[i];
+
+        if (pq_str_equal(each->text, name->text) && is_tag_of(tag_beside(search, each), image))
+            return tag_beside(search, each);
+    }
+
+    /* An empty one is where to put a tag, in place of the chart's default. */
+    if (name && beside && !beside->text.len)
+        return beside;
+
+    const leaf *mentioned = image->has_tag ? find_equal(search, image->tag, 4) : NULL;
+    return mentioned || !name ? mentioned : beside;
+}
+
 /* Charts put an image together from a registry, a repository and a tag. */
 static const leaf *find_image_part(const chart_search *search, const pq_image *image,
                                    bool blames_tag)
@@ -234,10 +266,8 @@ static const leaf *find_image_part(const chart_search *search, const pq_image *i
            pq_str_cut(rest, '/', &host, &rest))
         continue;
 
-    const leaf *tag = name ? tag_beside(search, name) : NULL;
-    if (!tag && image->has_tag)
-        tag = find_equal(search, image->tag, 4);
-    return blames_tag && tag ? tag : name;
+    const leaf *tag = blames_tag ? find_tag(search, image, name) : NULL;
+    return tag ? tag : name;
 }
 
 /* Gathers the template's lines for the field. Returns the place of the one that has the value as it
@@ -296,7 +326,7 @@ pq_located pq_locate_in_chart(pq_sources *sources, const pq_object_origin *origi
 {
     pq_arena *arena = sources->arena;
     const char *folder = folder_of_template(arena, origin);
-    chart_search search = {leaves_of(sources, origin->chart, folder),
+    chart_search search = {leaves_of(sources, origin, folder),
                            pq_sources_file(sources, origin->file), .field = field};
     bool is_scalar = field->value && field->value->line && !pq_is(field->value, PQ_MAP) &&
                      !pq_is(field->value, PQ_LIST);

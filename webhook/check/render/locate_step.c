@@ -192,10 +192,10 @@ static bool try_images(pq_step_search *search, pq_ref holder_ref, const pq_value
     if (!pq_is(search->field->value, PQ_STRING) ||
         !(pq_str_is(key, "image") || pq_str_is(key, "reference")))
         return false;
-    for (size_t i = pq_list_length(list); i-- > 0;)
-        if (try_image_entry(search, holder_ref, pq_items(list)[i]))
-            return true;
-    return pq_is(list, PQ_MAP) && try_image_entry(search, holder_ref, list);
+    search->is_image_entry = pq_is(list, PQ_MAP) && try_image_entry(search, holder_ref, list);
+    for (size_t i = pq_list_length(list); !search->is_image_entry && i-- > 0;)
+        search->is_image_entry = try_image_entry(search, holder_ref, pq_items(list)[i]);
+    return search->is_image_entry;
 }
 
 /* The node at any depth that has this key and the field's value. */

@@ -17,6 +17,7 @@ typedef struct {
     size_t depth;         /* how near the best so far is, in steps of the field */
     pq_str text;          /* the string at `place` */
     bool is_only_renamed; /* the image has another name now, but its tag is the manifest's */
+    bool is_image_entry;  /* `place` is in an entry of `images` */
     bool is_patched;      /* some patch selects the object */
 } pq_step_search;
 

@@ -36,6 +36,7 @@ typedef struct {
     const pq_chart *chart; /* if it is from one */
     pq_ref requested_by;   /* what to point at if the file was fetched; may be empty */
     size_t number;         /* of the file among the rendering's `resources` */
+    pq_str section;        /* for a subchart's object: where its values are, as in "db." */
 } pq_object_origin;
 
 /* A kustomization, or the part of a Flux or Argo CD object that acts like one. */
