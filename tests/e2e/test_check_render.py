@@ -329,6 +329,16 @@ def test_tracked_keeps_scratch_files_out_of_what_is_rendered(tmp_path):
     assert render(tmp_path, {}, "--tracked", "--strict").status == 0
 
 
+def test_a_patch_of_an_excluded_base_is_judged(tmp_path):
+    files = BASE | {
+        "base/db.yaml": manifest("db", name="db"),
+        "base/kustomization.yaml": "resources: [pod.yaml, db.yaml]",
+        PROD: "resources: [../base]\npatches: [{path: a.yaml}]",
+        "prod/a.yaml": BAD,
+    }
+    assert render(tmp_path, files, "--exclude", "base/").verdicts == [("prod/a.yaml", "deny")]
+
+
 def test_a_folder_that_helm_ignores_may_hold_any_link(tmp_path):
     repo = write_tree(tmp_path / "repo", chart(tag="''") | {"chart/.helmignore": "venv/\n", "chart/venv/a.txt": ""})
     (repo / "chart/venv/python").symlink_to(tmp_path)

@@ -52,13 +52,15 @@ static void write_output(pq_job *job, const pq_rendered_objects *objects)
 
     for (size_t i = 0; i < objects->count; i++) {
         const pq_rendered_object *each = &objects->items[i];
+        bool is_left_out = is_excluded(job, &each->origin);
 
-        if (is_excluded(job, &each->origin))
+        /* An excluded manifest is still judged, as a patch that is not excluded may be at fault. */
+        if (is_left_out && each->origin.chart)
             continue;
         PQ_PUSH(job->kept, rendering->origins, each->origin);
         pq_json_write(&text, each->object);
         pq_buf_add_byte(&text, '\n');
-        if (pq_catalog_wants(each->object)) {
+        if (!is_left_out && pq_catalog_wants(each->object)) {
             pq_value *copy = pq_value_copy(job->kept, each->object);
 
             copy->line = (uint32_t)rendering->origins.count;
