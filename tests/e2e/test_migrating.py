@@ -132,3 +132,43 @@ def test_an_audit_is_not_excused_as_an_update(module_cluster, tmp_path):
         done = pratique("audit", "--policies", file, "--kubeconfig", module_cluster.kubeconfig, "--output", "json")
     found = sorted((each["policy"], each["name"]) for each in json.loads(done.stdout)["findings"])
     assert found == [("both", "stored"), ("maps", "stored"), ("updates", "stored")]
+
+
+def test_a_part_runs_only_if_a_policy_of_it_does(tmp_path):
+    documents = [kyverno("a", "true"), exception("calls", "a", "http.Get('a').ok")]
+    documents += [NEVER, constraint("Never", "generated", match={"source": "Generated"})]
+    done = pratique("lint", "--output", "json", write_yaml(tmp_path / "all.yaml", *documents))
+    assert [each["runs"] for each in json.loads(done.stdout)["imports"]] == [False] * 4
+
+
+def test_no_validation_is_offered_for_a_mutation(tmp_path):
+    done = pratique("lint", write_yaml(tmp_path / "a.yaml", cluster_policy("add-seccomp", mutate={})))
+    assert "mutate is not supported" in done.stdout
+    assert "shipped" not in done.stdout
+
+
+QUIET = [
+    kyverno("quiet", "object.metadata.name != 'bad'", validationActions=["Audit"]),
+    NEVER,
+    constraint("Never", "loud", enforcementAction="warn"),
+]
+
+
+def test_the_list_of_policies_shows_their_own_actions(tmp_path):
+    done = pratique("explain", "--policies", write_yaml(tmp_path / "a.yaml", *QUIET), check=True)
+    assert done.stdout.split() == ["loud", "warn", "quiet", "audit"]
+
+
+@pytest.mark.parametrize(
+    ("policy", "name", "expect", "status"),
+    [
+        ("quiet", "bad", "audit", 0),
+        ("quiet", "bad", "allow", 0),
+        ("quiet", "good", "audit", 1),
+        ("loud", "bad", "audit", 1),
+    ],
+)
+def test_a_case_can_expect_an_audit_finding(tmp_path, policy, name, expect, status):
+    case = {"name": "case", "object": pod(name=name), "expect": expect}
+    test = resource("pratique/v1", "Test", "test", spec={"policy": policy, "cases": [case]})
+    assert pratique("test", write_yaml(tmp_path / "a.yaml", *QUIET, test)).returncode == status

@@ -228,7 +228,8 @@ void pq_explain_policy(pq_arena *arena, const pq_policy_set *set, const pq_polic
     print_prose(arena, ENTRY, "", policy->incident);
     puts("\nApplies to:");
     if (policy->skips_admission)
-        puts("  check and audit only, never admission");
+        puts(policy->constraint ? "  audit only, never admission"
+                                : "  check and audit only, never admission");
     print_match(arena, ENTRY, &policy->match);
     for (size_t i = 0; i < policy->match_notes.count; i++)
         print_prose(arena, ENTRY, "", policy->match_notes.items[i]);
@@ -255,6 +256,10 @@ static const char *status_of(const pq_policy *policy)
 
     if (policy->is_off)
         return "off";
+    /* Kyverno and Gatekeeper give a whole policy one action, which settings can only lower. */
+    if ((policy->kyverno || policy->constraint) && policy->rules.count &&
+        policy->rules.items[0].action < policy->max_action)
+        return pq_action_name(policy->rules.items[0].action);
     return is_unbound && policy->max_action != PQ_DISABLED ? "unbound"
                                                            : pq_action_name(policy->max_action);
 }

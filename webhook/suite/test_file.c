@@ -9,7 +9,7 @@
 #include "policy/set.h"
 #include "suite/images.h"
 
-static const char *const expectations[] = {"deny", "warn", "allow", NULL};
+static const char *const expectations[] = {"deny", "warn", "audit", "allow", NULL};
 
 /* What the cases of one Test share. */
 typedef struct {

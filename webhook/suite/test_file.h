@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "policy/model.h"
 
-typedef enum { PQ_EXPECT_DENY, PQ_EXPECT_WARN, PQ_EXPECT_ALLOW } pq_expectation;
+typedef enum { PQ_EXPECT_DENY, PQ_EXPECT_WARN, PQ_EXPECT_AUDIT, PQ_EXPECT_ALLOW } pq_expectation;
 
 const char *pq_expectation_name(pq_expectation expectation); /* "deny" */
 

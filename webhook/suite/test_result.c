@@ -69,12 +69,17 @@ static bool fits(pq_str wanted, pq_str actual)
 
 static bool is_expected(const pq_test_case *test, const pq_finding *finding)
 {
+    static const pq_action actions[] = {[PQ_EXPECT_DENY] = PQ_DENY,
+                                        [PQ_EXPECT_WARN] = PQ_WARN,
+                                        [PQ_EXPECT_AUDIT] = PQ_AUDIT,
+                                        [PQ_EXPECT_ALLOW] = PQ_DISABLED};
+
     /* A broken expression denies too, and must not pass for the rule at work. */
     if (test->message.len ? pq_str_find(finding->message, test->message) == PQ_NOT_FOUND
                           : finding->is_error)
         return false;
-    return finding->action == (test->expectation == PQ_EXPECT_DENY ? PQ_DENY : PQ_WARN) &&
-           fits(test->rule, finding->rule_name) && fits(test->field, finding->field) &&
+    return finding->action == actions[test->expectation] && fits(test->rule, finding->rule_name) &&
+           fits(test->field, finding->field) &&
            (!test->fix || (finding->fix && pq_equal(test->fix, finding->fix)));
 }
 
@@ -110,6 +115,9 @@ pq_test_result pq_test_run(pq_arena *arena, const pq_test_case *test, pq_policy_
         if (!verdict.traces.items[i].applied &&
             pq_str_equal(verdict.traces.items[i].policy->name, test->policy))
             result.why_not = verdict.traces.items[i].why_not;
+    /* An audit finding admits the request in silence, so it passes for `allow` too. */
+    if (found && test->expectation == PQ_EXPECT_AUDIT && result.outcome == PQ_EXPECT_ALLOW)
+        result.outcome = PQ_EXPECT_AUDIT;
     result.passed = found && result.outcome == test->expectation;
     return result;
 }

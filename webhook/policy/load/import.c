@@ -105,39 +105,44 @@ static void record(const pq_loader *loader, const pq_policy_document *document, 
                             pq_str_copy(imports->arena, pq_written_name(document->root)), runs});
 }
 
-static bool has_constraint(const pq_loader *loader, const pq_policy_document *template)
+static bool is_used_by(const pq_value *part, const pq_policy_document *policy)
+{
+    if (pq_is_kyverno_policy(policy->root))
+        return pq_is_kind(part, PQ_KYVERNO_GROUP, "PolicyException") &&
+               pq_exception_names(part, policy);
+    return pq_is_kind(part, PQ_GATEKEEPER_CONFIG_GROUP, "Config") ||
+           pq_str_equal(pq_text(pq_get(policy->root, "kind")), pq_template_kind(part));
+}
+
+/* A policy that has failed to load does not count. */
+static bool is_used(const pq_loader *loader, const pq_policy_document *part)
 {
     const pq_policy_documents *policies = &loader->documents[PQ_DOCUMENT_IMPORTED_POLICY];
 
     for (size_t i = 0; i < policies->count; i++)
-        if (pq_is_kind(policies->items[i].root, PQ_CONSTRAINT_GROUP, NULL) &&
-            pq_str_equal(pq_text(pq_get(policies->items[i].root, "kind")),
-                         pq_template_kind(template->root)))
+        if (!policies->items[i].has_errors && is_used_by(part->root, &policies->items[i]))
             return true;
     return false;
 }
 
-/* Checks a document that is no policy itself, and returns whether a policy will use it. */
-static bool load_part(pq_loader *loader, pq_policy_document *part)
+/* Checks a document that is no policy itself. */
+static void load_part(pq_loader *loader, pq_policy_document *part)
 {
     size_t errors = loader->diag.errors;
-    bool is_used = true;
 
     if (pq_is_kind(part->root, PQ_KYVERNO_GROUP, "PolicyException")) {
-        is_used = pq_check_kyverno_exception(loader, part);
+        pq_check_kyverno_exception(loader, part);
     } else if (pq_is_kind(part->root, PQ_GATEKEEPER_CONFIG_GROUP, "Config")) {
         pq_check_gatekeeper_config(part);
     } else if (pq_is_kind(part->root, PQ_TEMPLATE_GROUP, "ConstraintTemplate")) {
         pq_check_template(loader, part);
-        is_used = has_constraint(loader, part);
-        if (!is_used && loader->diag.errors == errors &&
+        if (!is_used(loader, part) && loader->diag.errors == errors &&
             part == pq_template_of(loader, pq_template_kind(part->root)))
             pq_add_draft(loader, part, pq_load_unused_template);
     } else {
         pq_refuse_kind(part);
     }
     part->has_errors = loader->diag.errors > errors;
-    return is_used && !part->has_errors;
 }
 
 void pq_load_imports(pq_loader *loader, cel_pool *pool)
@@ -148,7 +153,7 @@ void pq_load_imports(pq_loader *loader, cel_pool *pool)
     qualify_shared_names(loader);
     for (size_t i = 0; i < parts->count; i++) {
         parts->items[i].pool = pool;
-        record(loader, &parts->items[i], load_part(loader, &parts->items[i]));
+        load_part(loader, &parts->items[i]);
     }
     for (size_t i = 0; i < policies->count; i++) {
         pq_policy_document *document = &policies->items[i];
@@ -158,6 +163,11 @@ void pq_load_imports(pq_loader *loader, cel_pool *pool)
         pq_add_draft(loader, document,
                      pq_is_kyverno_policy(document->root) ? pq_load_kyverno_policy
                                                           : pq_load_constraint);
-        record(loader, document, loader->diag.errors == errors);
+        document->has_errors = loader->diag.errors > errors;
     }
+    for (size_t i = 0; i < parts->count; i++)
+        record(loader, &parts->items[i],
+               !parts->items[i].has_errors && is_used(loader, &parts->items[i]));
+    for (size_t i = 0; i < policies->count; i++)
+        record(loader, &policies->items[i], !policies->items[i].has_errors);
 }

@@ -24,9 +24,10 @@ bool pq_is_kyverno_policy(const pq_value *root);
 pq_str pq_kyverno_namespace(const pq_value *root); /* empty unless the policy is namespaced */
 void pq_load_kyverno_policy(pq_draft *draft);
 
-/* kyverno_exception.c. The first reports a PolicyException's mistakes, and says whether it names a
- * policy. The second compiles those that name the draft. */
-bool pq_check_kyverno_exception(const pq_loader *loader, pq_policy_document *document);
+/* kyverno_exception.c. The check reports a PolicyException's mistakes, and warns if it names no
+ * policy. Loading compiles one for a policy that it names. */
+bool pq_exception_names(const pq_value *exception, const pq_policy_document *policy);
+void pq_check_kyverno_exception(const pq_loader *loader, pq_policy_document *document);
 pq_policy_documents pq_kyverno_exceptions_of(const pq_draft *draft);
 void pq_load_kyverno_exception(pq_draft *draft, const pq_policy_document *exception,
                                pq_kyverno_policy *kyverno);

@@ -5,7 +5,7 @@
 
 #include "doc/path.h"
 
-static bool names_policy(const pq_value *exception, const pq_policy_document *policy)
+bool pq_exception_names(const pq_value *exception, const pq_policy_document *policy)
 {
     const pq_value *references = pq_dig(exception, "spec.policyRefs");
 
@@ -50,7 +50,7 @@ static void check_references(pq_reader *reader, const pq_value *spec)
     }
 }
 
-bool pq_check_kyverno_exception(const pq_loader *loader, pq_policy_document *document)
+void pq_check_kyverno_exception(const pq_loader *loader, pq_policy_document *document)
 {
     const pq_policy_documents *policies = &loader->documents[PQ_DOCUMENT_IMPORTED_POLICY];
     pq_reader *reader = &document->reader;
@@ -60,18 +60,17 @@ bool pq_check_kyverno_exception(const pq_loader *loader, pq_policy_document *doc
                  PQ_NAMES("apiVersion", "kind", "metadata", "spec", "status"));
     pq_str label = read_exception(document).label;
     if (!pq_read_require(reader, document->root, "spec") || !pq_is(spec, PQ_MAP))
-        return false;
+        return;
     pq_read_keys(reader, spec,
                  PQ_NAMES("policyRefs", "matchConditions", "images", "allowedValues", "expiresAt",
                           "reportResult", "properties", "evaluationMode"));
     check_references(reader, spec);
     for (size_t i = 0; i < policies->count; i++)
-        if (names_policy(document->root, &policies->items[i]))
-            return true;
+        if (pq_exception_names(document->root, &policies->items[i]))
+            return;
     pq_diag_warn(reader->diag, pq_location_of(reader->file, document->root),
                  "%s does nothing: no loaded policy has a name and kind of its policyRefs",
                  label.ptr);
-    return false;
 }
 
 pq_policy_documents pq_kyverno_exceptions_of(const pq_draft *draft)
@@ -82,7 +81,7 @@ pq_policy_documents pq_kyverno_exceptions_of(const pq_draft *draft)
     for (size_t i = 0; i < parts->count; i++)
         if (!parts->items[i].has_errors &&
             pq_is_kind(parts->items[i].root, PQ_KYVERNO_GROUP, "PolicyException") &&
-            names_policy(parts->items[i].root, draft->document))
+            pq_exception_names(parts->items[i].root, draft->document))
             PQ_PUSH(draft->loader->diag.arena, found, parts->items[i]);
     return found;
 }

@@ -24,7 +24,7 @@ typedef struct {
     cel_pool *pool;      /* the set's, while the document is loaded */
     bool is_compiled;    /* and `root` has only a few of its fields */
     pq_str written_name; /* of an imported policy, which may have been renamed */
-    bool has_errors;     /* of an imported part */
+    bool has_errors;     /* of an imported document */
 } pq_policy_document;
 
 typedef PQ_VECTOR(pq_policy_document) pq_policy_documents;

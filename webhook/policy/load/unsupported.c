@@ -38,14 +38,21 @@ static const char *equivalent_of(pq_arena *arena, pq_str name)
     return NULL;
 }
 
-/* `shipped` is the policy that replaces the feature as a whole, or NULL. */
+#define AS_CEL "rewrite it as a ValidatingPolicy"
+#define AS_FIX "keep its engine for it, or write a Policy whose rules have a fix"
+#define KEEP "keep its engine for it"
+#define BY_NAME ""
+
+/* `shipped` is the policy that replaces the feature as a whole, or NULL. With BY_NAME, the
+ * document's name picks it. That is only for validation, as the name of a mutation misleads. */
 static void refuse(pq_policy_document *document, const pq_value *node, const char *feature,
                    const char *remedy, const char *shipped)
 {
     pq_arena *scratch = document->reader.diag->arena;
     pq_str name = pq_written_name(document->root);
 
-    shipped = shipped ? shipped : equivalent_of(scratch, name);
+    if (shipped && !*shipped)
+        shipped = equivalent_of(scratch, name);
     pq_read_fail(&document->reader, node, "%s %s would not run: %s is not supported; %s%s%s",
                  pq_str_printable(scratch, pq_text(pq_get(document->root, "kind"))).ptr,
                  pq_str_quote(scratch, name), feature, remedy,
@@ -55,12 +62,8 @@ static void refuse(pq_policy_document *document, const pq_value *node, const cha
 void pq_refuse_rego(pq_policy_document *template)
 {
     refuse(template, pq_dig(template->root, "spec.targets"), "Rego",
-           "add CEL to it under code, with engine: K8sNativeValidation", NULL);
+           "add CEL to it under code, with engine: K8sNativeValidation", BY_NAME);
 }
-
-#define AS_CEL "rewrite it as a ValidatingPolicy"
-#define AS_FIX "keep its engine for it, or write a Policy whose rules have a fix"
-#define KEEP "keep its engine for it"
 
 /* A ClusterPolicy or Policy of kyverno.io gets one error for each rule. */
 static bool refuse_rules(pq_policy_document *document)
@@ -68,13 +71,14 @@ static bool refuse_rules(pq_policy_document *document)
     static const struct {
         const char *path, *feature, *remedy, *shipped;
     } features[] = {
-        {"validate.pattern", "Kyverno's pattern", AS_CEL},
-        {"validate.anyPattern", "Kyverno's anyPattern", AS_CEL},
-        {"validate.foreach", "Kyverno's foreach over patterns or JMESPath", AS_CEL},
-        {"validate.deny", "Kyverno's deny with JMESPath conditions", AS_CEL},
+        {"validate.pattern", "Kyverno's pattern", AS_CEL, BY_NAME},
+        {"validate.anyPattern", "Kyverno's anyPattern", AS_CEL, BY_NAME},
+        {"validate.foreach", "Kyverno's foreach over patterns or JMESPath", AS_CEL, BY_NAME},
+        {"validate.deny", "Kyverno's deny with JMESPath conditions", AS_CEL, BY_NAME},
         {"validate.podSecurity", "Kyverno's podSecurity", AS_CEL, "pod-security"},
-        {"validate.cel", "validate.cel in this kind", "move its expressions to a ValidatingPolicy"},
-        {"validate", "this form of validate", AS_CEL},
+        {"validate.cel", "validate.cel in this kind", "move its expressions to a ValidatingPolicy",
+         BY_NAME},
+        {"validate", "this form of validate", AS_CEL, BY_NAME},
         {"verifyImages", "verifyImages", KEEP, "image-signature"},
         {"mutate", "mutate", AS_FIX},
         {"generate", "generate", KEEP},
@@ -111,7 +115,7 @@ void pq_refuse_kind(pq_policy_document *document)
         {"kyverno.io", "GlobalContextEntry", "globalContext",
          "read the objects with resource.List"},
         {"kyverno.io", "*ValidatingPolicy", "this apiVersion", "write policies.kyverno.io/v1"},
-        {"kyverno.io", "*Policy", "a policy of patterns and JMESPath", AS_CEL},
+        {"kyverno.io", "*Policy", "a policy of patterns and JMESPath", AS_CEL, BY_NAME},
         {"mutations.gatekeeper.sh", "*", "Gatekeeper's mutation", AS_FIX},
         {"expansion.gatekeeper.sh", "*", "expanding a workload into its Pods",
          "match the workloads' own kinds, or write a Policy with resourceRules: [workloads]"},
