@@ -15,14 +15,14 @@ static pq_invocation parse(pq_arena *arena, const char *words[])
 
 static pq_options accepted(pq_invocation invocation)
 {
-    if (invocation.mistake)
-        fail_msg("%s", invocation.mistake);
+    if (invocation.error)
+        fail_msg("%s", invocation.error);
     return invocation.options;
 }
 
 static void assert_refused(pq_invocation invocation, const char *part)
 {
-    assert_holds(pq_str_of(invocation.mistake), part);
+    assert_holds(pq_str_of(invocation.error), part);
 }
 
 static void flags_and_arguments_mix(void **state)
@@ -106,7 +106,7 @@ static void a_mistake_says_what_to_write(void **state)
     assert_refused(PARSE("eval", "1", "+", "1"), "in quotes");
     assert_refused(PARSE("completion", "csh"), "bash zsh fish");
     assert_refused(PARSE("\033[2J"), "unknown command");
-    assert_null(strchr(PARSE("\033[2J").mistake, '\033'));
+    assert_null(strchr(PARSE("\033[2J").error, '\033'));
 }
 
 static void no_command_has_a_flag_twice(void **state)

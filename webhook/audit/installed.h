@@ -16,6 +16,6 @@ typedef struct {
 bool pq_installed_read(pq_client *client, const char *flag, pq_installed *release, pq_diag *diag);
 
 /* The release's policies and settings, then the files on `more_paths`, with the policies of
- * `more_enabled` turned on too. NULL, with the mistakes in `diag`. */
+ * `more_enabled` turned on too. NULL, with the errors in `diag`. */
 pq_policy_set *pq_installed_policies(const pq_installed *release, const pq_strs *more_paths,
                                      const pq_strs *more_enabled, pq_diag *diag);

@@ -1,4 +1,4 @@
-/* A chart's own Chart.yaml and values files. They are no Kubernetes objects, but a mistake in them,
+/* A chart's own Chart.yaml and values files. They are no Kubernetes objects, but an error in them,
  * such as an unquoted tag, cannot be seen once the chart is rendered. */
 #pragma once
 

@@ -40,7 +40,7 @@ typedef struct {
     void *context;
 } pq_scan;
 
-/* Visits each part. A mistake in a later part comes after the earlier ones were visited. */
+/* Visits each part. An error in a later part comes after the earlier ones were visited. */
 pq_scan_state pq_scan_file(pq_scanner *scanner, const pq_scan *scan);
 
 void pq_scanner_free(pq_scanner *scanner);

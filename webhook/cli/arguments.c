@@ -24,7 +24,7 @@ __attribute__((format(printf, 2, 3))) static bool fail(parser *p, const char *fo
     va_start(arguments, format);
     pq_buf_vformat(&out, format, arguments);
     va_end(arguments);
-    p->result.mistake = pq_buf_text(&out).ptr;
+    p->result.error = pq_buf_text(&out).ptr;
     return false;
 }
 
@@ -162,7 +162,7 @@ static const pq_flag *flag_named(const pq_command *command, pq_str word)
     return NULL;
 }
 
-/* Reads the flag that starts `words`, and returns how many words it took; 0 on a mistake. */
+/* Reads the flag that starts `words`, and returns how many words it took; 0 on an error. */
 static int read_flag(parser *p, int count, char *const words[])
 {
     pq_str name, value;

@@ -6,7 +6,7 @@
 typedef struct {
     const pq_command *command; /* NULL if none was recognised */
     pq_options options;
-    const char *mistake; /* NULL if the command can run */
+    const char *error; /* NULL if the command can run */
 } pq_invocation;
 
 /* Borrows argv. --help and --version become the commands `help` and `version`. It uses getopt's

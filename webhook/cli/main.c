@@ -5,13 +5,13 @@
 
 #include <errno.h>
 
-static int report_mistake(const pq_invocation *invocation)
+static int report_error(const pq_invocation *invocation)
 {
     const char *space = invocation->command ? " " : "";
     const char *name = invocation->command ? invocation->command->name : "";
 
     fprintf(stderr, "pratique%s%s: %s\nRun \"pratique%s%s --help\" for usage.\n", space, name,
-            invocation->mistake, space, name);
+            invocation->error, space, name);
     return PQ_EXIT_TROUBLE;
 }
 
@@ -34,8 +34,8 @@ int main(int argc, char *argv[])
     }
     pq_arena *arena = pq_arena_new(0);
     pq_invocation invocation = pq_arguments_parse(arena, argc, argv);
-    int status = invocation.mistake ? report_mistake(&invocation)
-                                    : invocation.command->run(&invocation.options);
+    int status =
+        invocation.error ? report_error(&invocation) : invocation.command->run(&invocation.options);
 
     pq_arena_free(arena);
     return finish_output(status);

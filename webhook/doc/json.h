@@ -17,13 +17,16 @@ typedef struct {
 /* Reads exactly one value, or returns NULL. Its nodes have no positions. */
 const pq_value *pq_json_read(pq_arena *arena, pq_str text, pq_json_error *error);
 
-/* Reads values that follow each other, with positions. On a mistake the earlier ones remain. */
+/* Reads values that follow each other, with positions. On an error the earlier ones remain. */
 bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
                          pq_diag *diag);
 
 /* Writes compact JSON. Values that JSON lacks become strings; an optional is its value or null. */
 void pq_json_write(pq_buf *out, const pq_value *value);
 pq_str pq_json_text(pq_arena *arena, const pq_value *value);
+
+/* The same with a space after each comma and colon, for output that people read too. */
+void pq_json_write_spaced(pq_buf *out, const pq_value *value);
 
 /* The shortest digits that read back as the same number, in printf's %g form. */
 void pq_write_double(pq_buf *out, double number);

@@ -17,28 +17,30 @@ void pq_write_double(pq_buf *out, double number)
     pq_buf_add_text(out, digits);
 }
 
-static void write_list(pq_buf *out, const pq_value *list)
+static void write_value(pq_buf *out, const pq_value *value, bool spaced);
+
+static void write_list(pq_buf *out, const pq_value *list, bool spaced)
 {
     pq_buf_add_byte(out, '[');
     for (size_t i = 0; i < pq_count(list); i++) {
         if (i)
-            pq_buf_add_byte(out, ',');
-        pq_json_write(out, pq_items(list)[i]);
+            pq_buf_add_text(out, spaced ? ", " : ",");
+        write_value(out, pq_items(list)[i], spaced);
     }
     pq_buf_add_byte(out, ']');
 }
 
-static void write_map(pq_buf *out, const pq_value *map)
+static void write_map(pq_buf *out, const pq_value *map, bool spaced)
 {
     pq_buf_add_byte(out, '{');
     for (size_t i = 0; i < pq_count(map); i++) {
         pq_entry entry = pq_entries(map)[i];
         if (i)
-            pq_buf_add_byte(out, ',');
+            pq_buf_add_text(out, spaced ? ", " : ",");
         pq_buf_add_json(out, entry.key->type == PQ_STRING ? entry.key->string
                                                           : pq_json_text(out->arena, entry.key));
-        pq_buf_add_byte(out, ':');
-        pq_json_write(out, entry.value);
+        pq_buf_add_text(out, spaced ? ": " : ":");
+        write_value(out, entry.value, spaced);
     }
     pq_buf_add_byte(out, '}');
 }
@@ -63,7 +65,7 @@ static pq_str foreign_text(pq_arena *arena, const pq_value *value)
     return pq_buf_text(&text);
 }
 
-void pq_json_write(pq_buf *out, const pq_value *value)
+static void write_value(pq_buf *out, const pq_value *value, bool spaced)
 {
     if (!value || value->type == PQ_NULL)
         pq_buf_add_text(out, "null");
@@ -76,13 +78,23 @@ void pq_json_write(pq_buf *out, const pq_value *value)
     else if (value->type == PQ_DOUBLE && isfinite(value->real))
         pq_write_double(out, value->real);
     else if (value->type == PQ_LIST)
-        write_list(out, value);
+        write_list(out, value, spaced);
     else if (value->type == PQ_MAP)
-        write_map(out, value);
+        write_map(out, value, spaced);
     else if (value->type == PQ_OPTIONAL)
-        pq_json_write(out, value->optional.value);
+        write_value(out, value->optional.value, spaced);
     else
         pq_buf_add_json(out, foreign_text(out->arena, value));
+}
+
+void pq_json_write(pq_buf *out, const pq_value *value)
+{
+    write_value(out, value, false);
+}
+
+void pq_json_write_spaced(pq_buf *out, const pq_value *value)
+{
+    write_value(out, value, true);
 }
 
 pq_str pq_json_text(pq_arena *arena, const pq_value *value)

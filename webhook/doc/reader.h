@@ -1,4 +1,4 @@
-/* Typed reading of a configuration document. Each function reports a mistake with its position and
+/* Typed reading of a configuration document. Each function reports an error with its position and
  * carries on with an empty result, so that one run finds them all. Null counts as not given.
  * Texts are copied into the reader's arena. */
 #pragma once
@@ -11,7 +11,7 @@ typedef struct {
     const char *file;
 } pq_reader;
 
-/* Reports a mistake at `node`, and returns false. */
+/* Reports an error at `node`, and returns false. */
 bool pq_read_fail(pq_reader *reader, const pq_value *node, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -10,7 +10,7 @@
 
 #include <yaml.h>
 
-/* A respelled scalar means reading the text again. Past this many bytes it stays a mistake. */
+/* A respelled scalar means reading the text again. Past this many bytes it stays an error. */
 #define MOST_REREAD (32 * PQ_MIB)
 
 /* What pq_yaml_read_within charges, in CEL's steps. */
@@ -273,7 +273,7 @@ static pq_value *read_mapping(yaml_reader *reader, size_t depth)
     return NULL;
 }
 
-/* Reads the node that starts with the current event; NULL after a mistake. */
+/* Reads the node that starts with the current event; NULL after an error. */
 static pq_value *read_node(yaml_reader *reader, size_t depth)
 {
     const yaml_event_t *event = &reader->event;

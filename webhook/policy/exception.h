@@ -14,7 +14,7 @@ int64_t pq_read_deadline(pq_reader *reader, const pq_value *map, const char *key
 /* Reports an item of an exception's `rules` that names no rule of the policy. */
 void pq_check_rule_name(pq_reader *reader, const pq_policy *policy, const pq_value *name);
 
-/* One item of a policy's `exceptions` in Settings. False if it has a mistake. The caller checks the
+/* One item of a policy's `exceptions` in Settings. False if it has an error. The caller checks the
  * names of its rules. */
 bool pq_read_exception(pq_reader *reader, const pq_policy *policy, const pq_value *node,
                        pq_exception *exception);
@@ -26,7 +26,7 @@ pq_source pq_team_exception_source(pq_arena *arena);
 /* The list in a team's ConfigMap. Reports why there is none, and is then empty. */
 const pq_value *pq_parse_team_exceptions(const pq_value *config_map, pq_diag *diag);
 
-/* One item of that list, in a ConfigMap of `namespace`. False if it has a mistake or asks for more
+/* One item of that list, in a ConfigMap of `namespace`. False if it has an error or asks for more
  * than the settings allow from the time `written`. One that has expired is read like any other. */
 bool pq_read_team_exception(pq_reader *reader, const pq_policy_set *set, const pq_value *node,
                             pq_str namespace, int64_t written, pq_exception *exception);

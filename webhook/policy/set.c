@@ -53,7 +53,7 @@ static bool is_unchanged(const pq_files *before, const pq_file *file)
     return false;
 }
 
-/* Takes only the Settings of the current file. Its mistakes count only if it holds settings or did
+/* Takes only the Settings of the current file. Its errors count only if it holds settings or did
  * so before, because going on without those would drop their exceptions. */
 static void collect_settings(load_job *job, const pq_policy_documents *earlier)
 {

@@ -36,7 +36,8 @@ typedef struct {
 bool pq_policy_files(pq_arena *arena, const pq_strs *paths, pq_files *files, pq_diag *diag);
 
 /* Compiles policies and bindings, and applies settings. `kind: Test` documents are skipped.
- * Reports every mistake, and returns NULL if any is an error. Borrows nothing from its arguments.
+ * Reports every error and warning, and returns NULL after an error. Borrows nothing from its
+ * arguments.
  */
 pq_policy_set *pq_policy_set_load(const pq_files *files, const pq_load_options *options,
                                   pq_diag *diag);

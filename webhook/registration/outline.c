@@ -220,7 +220,7 @@ static pq_str assemble(pq_arena *arena, pq_str header, pq_str body)
     return pq_buf_text(&out);
 }
 
-/* Loads the files as they are, to report their mistakes, and again without their Settings. The
+/* Loads the files as they are, to report their errors, and again without their Settings. The
  * chart applies those itself, so that its own `settings` can override them. */
 static pq_policy_set *load_without_settings(pq_arena *arena, const pq_files *files, pq_diag *diag)
 {

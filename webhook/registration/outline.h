@@ -8,5 +8,5 @@
 #include "base/file.h"
 
 /* Outlines the files that are not built in. If all are, it writes the chart's own
- * files/shipped-policies.yaml, which has no documents. Reports mistakes and returns false. */
+ * files/shipped-policies.yaml, which has no documents. Reports errors and returns false. */
 bool pq_outline_write(pq_arena *arena, const pq_files *files, pq_str *text, pq_diag *diag);

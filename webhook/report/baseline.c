@@ -1,7 +1,9 @@
 #include "report/baseline.h"
 
 #include "base/file_names.h"
+#include "doc/build.h"
 #include "doc/documents.h"
+#include "doc/json.h"
 #include "doc/path.h"
 
 #include <ctype.h>
@@ -24,12 +26,12 @@ pq_baseline *pq_baseline_new(pq_arena *arena, const char *path)
 static pq_str entry_text(pq_arena *arena, const pq_str values[PQ_COUNT(keys)], bool downgraded)
 {
     pq_buf text = {.arena = arena};
+    pq_map_builder entry = {arena};
 
-    for (size_t i = 0; i < PQ_COUNT(keys); i++) {
-        pq_buf_format(&text, "%s\"%s\": ", i ? ", " : "{", keys[i]);
-        pq_buf_add_json(&text, values[i]);
-    }
-    pq_buf_add_text(&text, downgraded ? ", \"softened\": true}" : "}");
+    for (size_t i = 0; i < PQ_COUNT(keys); i++)
+        pq_map_add(&entry, pq_str_of(keys[i]), pq_string(arena, values[i]));
+    pq_map_add(&entry, PQ_STR("softened"), downgraded ? &pq_true_value : NULL);
+    pq_json_write_spaced(&text, pq_map_finish(&entry));
     return pq_buf_text(&text);
 }
 

@@ -1,5 +1,7 @@
 #include "report/format.h"
 
+#include "doc/json.h"
+
 static void add_part(pq_buf *out, const char *separator, pq_str part)
 {
     if (out->len && part.len)
@@ -116,4 +118,10 @@ pq_strs pq_format_policies(pq_arena *arena, const pq_report *report)
             PQ_PUSH(arena, names, policy->name);
     }
     return names;
+}
+
+void pq_format_item(pq_buf *out, bool is_first, const pq_value *item)
+{
+    pq_buf_add_text(out, is_first ? "\n  " : ",\n  ");
+    pq_json_write_spaced(out, item);
 }

@@ -61,3 +61,6 @@ pq_strs pq_format_policies(pq_arena *arena, const pq_report *report);
 pq_str pq_format_summary(pq_arena *arena, const pq_report *report, const pq_report_totals *totals);
 
 const char *pq_level_name(const pq_report_message *message); /* "note", "warning" or "error" */
+
+/* Adds an item, on a line of its own, to a JSON list that is written as the report goes. */
+void pq_format_item(pq_buf *out, bool is_first, const pq_value *item);

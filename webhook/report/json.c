@@ -1,22 +1,12 @@
-/* The report for programs: one JSON object, with a finding on each line. */
+/* The report for programs: one JSON object, with a finding on each line. Its outermost brackets
+ * are written as text, so that findings can go out as they come. */
 #include "doc/json.h"
 #include "doc/build.h"
 #include "report/format.h"
 
-static void add_member(pq_buf *out, const char *key, pq_str text)
+static const pq_value *if_any(pq_arena *arena, size_t number)
 {
-    pq_buf_format(out, ", \"%s\": ", key);
-    pq_buf_add_json(out, text);
-}
-
-static void add_location(pq_buf *out, pq_location location)
-{
-    if (location.file)
-        add_member(out, "file", pq_str_of(location.file));
-    if (location.line)
-        pq_buf_format(out, ", \"line\": %u", location.line);
-    if (location.column)
-        pq_buf_format(out, ", \"column\": %u", location.column);
+    return number ? pq_uint(arena, number) : NULL;
 }
 
 static void write_begin(pq_report *report, pq_buf *out)
@@ -27,35 +17,53 @@ static void write_begin(pq_report *report, pq_buf *out)
 
 static void write_finding(pq_report *report, pq_buf *out, const pq_report_finding *finding)
 {
-    pq_buf_format(out, "%s\n  {\"action\": \"%s\"", report->findings ? "," : "",
-                  pq_action_name(finding->action));
-    add_member(out, "policy", finding->policy);
-    add_member(out, "rule", finding->rule);
-    add_member(out, "field", finding->field);
-    add_member(out, "message", finding->message);
-    add_member(out, "hint", finding->hint);
-    add_member(out, "kind", finding->kind);
-    add_member(out, "namespace", finding->namespace);
-    add_member(out, "name", finding->name);
-    if (finding->fix.len) {
-        pq_buf_add_text(out, ", \"fix\": ");
-        pq_buf_add(out, finding->fix);
-    }
-    add_location(out, finding->location);
-    if (finding->overlay.len)
-        add_member(out, "overlay", finding->overlay);
-    pq_buf_add_byte(out, '}');
+    pq_arena *arena = out->arena;
+    const pq_value *item = PQ_MAP_OF(
+        arena, {"action", pq_cstring(arena, pq_action_name(finding->action))},
+        {"policy", pq_string(arena, finding->policy)}, {"rule", pq_string(arena, finding->rule)},
+        {"field", pq_string(arena, finding->field)},
+        {"message", pq_string(arena, finding->message)}, {"hint", pq_string(arena, finding->hint)},
+        {"kind", pq_string(arena, finding->kind)},
+        {"namespace", pq_string(arena, finding->namespace)},
+        {"name", pq_string(arena, finding->name)},
+        {"fix", finding->fix.len ? pq_json_read(arena, finding->fix, NULL) : NULL},
+        {"file", pq_cstring(arena, finding->location.file)},
+        {"line", if_any(arena, finding->location.line)},
+        {"column", if_any(arena, finding->location.column)},
+        {"overlay", pq_string_if_any(arena, finding->overlay)});
+
+    pq_format_item(out, !report->findings, item);
 }
 
 static void hold_message(pq_report *report, pq_buf *out, const pq_report_message *message)
 {
+    pq_arena *arena = out->arena;
     pq_buf *held = message->level == PQ_LEVEL_NOTE ? &report->held_notes : &report->held;
+    const pq_value *item = PQ_MAP_OF(arena, {"level", pq_cstring(arena, pq_level_name(message))},
+                                     {"message", pq_string(arena, message->text)},
+                                     {"file", pq_cstring(arena, message->location.file)},
+                                     {"line", if_any(arena, message->location.line)},
+                                     {"column", if_any(arena, message->location.column)});
 
-    (void)out;
-    pq_buf_format(held, "%s\n  {\"level\": \"%s\"", held->len ? "," : "", pq_level_name(message));
-    add_member(held, "message", message->text);
-    add_location(held, message->location);
-    pq_buf_add_byte(held, '}');
+    pq_format_item(held, !held->len, item);
+}
+
+static const pq_value *summary_of(pq_arena *arena, const pq_report *report,
+                                  const pq_report_totals *totals)
+{
+    pq_strs policies = pq_format_policies(arena, report);
+
+    return PQ_MAP_OF(
+        arena, {"objects", pq_uint(arena, totals->objects)},
+        {"denied", pq_uint(arena, report->denied)}, {"warned", pq_uint(arena, report->warned)},
+        {"files", pq_uint(arena, totals->files)}, {"skipped", pq_uint(arena, totals->skipped)},
+        {"broken", pq_uint(arena, totals->broken)}, {"ignored", pq_uint(arena, totals->ignored)},
+        {"baselined", pq_uint(arena, report->baselined)},
+        {"excepted", pq_uint(arena, totals->excepted)},
+        {"errors", pq_uint(arena, report->messages[PQ_LEVEL_ERROR])},
+        {"fixed", if_any(arena, totals->fixed)},
+        {"policies", totals->names_policies ? pq_string_list(arena, &policies) : NULL},
+        {"advice", pq_string_if_any(arena, totals->advice)});
 }
 
 static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *totals)
@@ -64,23 +72,9 @@ static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *to
     pq_buf_add(out, pq_buf_text(&report->held));
     pq_buf_add_text(out, "],\n \"notes\": [");
     pq_buf_add(out, pq_buf_text(&report->held_notes));
-    pq_buf_format(out,
-                  "],\n \"summary\": {\"objects\": %zu, \"denied\": %zu, \"warned\": %zu, "
-                  "\"files\": %zu, \"skipped\": %zu, \"broken\": %zu, \"ignored\": %zu, "
-                  "\"baselined\": %zu, \"excepted\": %zu, \"errors\": %zu",
-                  totals->objects, report->denied, report->warned, totals->files, totals->skipped,
-                  totals->broken, totals->ignored, report->baselined, totals->excepted,
-                  report->messages[PQ_LEVEL_ERROR]);
-    if (totals->fixed)
-        pq_buf_format(out, ", \"fixed\": %zu", totals->fixed);
-    if (totals->names_policies) {
-        pq_strs names = pq_format_policies(out->arena, report);
-        pq_buf_add_text(out, ", \"policies\": ");
-        pq_json_write(out, pq_string_list(out->arena, &names));
-    }
-    if (totals->advice.len)
-        add_member(out, "advice", totals->advice);
-    pq_buf_add_text(out, "}}\n");
+    pq_buf_add_text(out, "],\n \"summary\": ");
+    pq_json_write_spaced(out, summary_of(out->arena, report, totals));
+    pq_buf_add_text(out, "}\n");
 }
 
 const pq_format pq_format_json = {write_begin, write_finding, hold_message, write_end};

@@ -1,4 +1,6 @@
-/* The report for code scanning: SARIF 2.1.0. */
+/* The report for code scanning: SARIF 2.1.0. The frame around its lists is written as text, so that
+ * results can go out as they come. */
+#include "doc/build.h"
 #include "report/format.h"
 
 #include <ctype.h>
@@ -16,11 +18,11 @@ static bool holds_placeholder(pq_str text)
 
 /* In a message, {0} is a placeholder and [a](b) a link. Viewers undo the escapes only where they
  * look for those, so a text that holds neither stays as it is. */
-static void add_text(pq_buf *out, const char *key, pq_str text)
+static const pq_value *message_of(pq_arena *arena, pq_str text)
 {
     bool has_link = pq_str_find(text, PQ_STR("](")) != PQ_NOT_FOUND;
     bool has_placeholder = holds_placeholder(text);
-    pq_buf escaped = {.arena = out->arena};
+    pq_buf escaped = {.arena = arena};
 
     for (size_t i = 0; i < text.len; i++) {
         char byte = text.ptr[i];
@@ -31,32 +33,42 @@ static void add_text(pq_buf *out, const char *key, pq_str text)
             pq_buf_add_byte(&escaped, byte);
         pq_buf_add_byte(&escaped, byte);
     }
-    pq_buf_format(out, ", \"%s\": {\"text\": ", key);
-    pq_buf_add_json(out, pq_buf_text(&escaped));
-    pq_buf_add_byte(out, '}');
+    return PQ_MAP_OF(arena, {"text", pq_string(arena, pq_buf_text(&escaped))});
 }
 
-static void add_artifact(pq_buf *out, pq_str path)
+static const pq_value *artifact_of(pq_arena *arena, const char *path)
 {
-    pq_buf_format(out, "\"artifactLocation\": {\"uri\": \"%s",
-                  pq_str_has_prefix(path, PQ_STR("/")) ? "file://" : "");
-    for (size_t i = 0; i < path.len; i++) {
-        unsigned char byte = (unsigned char)path.ptr[i];
+    pq_buf uri = {.arena = arena};
 
-        pq_buf_format(out, isalnum(byte) || (byte && strchr("/-._~", byte)) ? "%c" : "%%%02X",
-                      byte);
+    pq_buf_add_text(&uri, path && *path == '/' ? "file://" : "");
+    for (; path && *path; path++) {
+        unsigned char byte = (unsigned char)*path;
+
+        pq_buf_format(&uri, isalnum(byte) || strchr("/-._~", byte) ? "%c" : "%%%02X", byte);
     }
-    pq_buf_add_text(out, "\"}");
+    return PQ_MAP_OF(arena, {"uri", pq_string(arena, pq_buf_text(&uri))});
 }
 
-static void add_physical_location(pq_buf *out, pq_location location)
+/* `to` may be NULL. */
+static const pq_value *region_of(pq_arena *arena, pq_location from, const pq_location *to)
 {
-    pq_buf_add_text(out, "\"physicalLocation\": {");
-    add_artifact(out, pq_str_of(location.file));
-    if (location.line)
-        pq_buf_format(out, ", \"region\": {\"startLine\": %u, \"startColumn\": %u}", location.line,
-                      location.column ? location.column : 1);
-    pq_buf_add_byte(out, '}');
+    return PQ_MAP_OF(arena, {"startLine", pq_uint(arena, from.line)},
+                     {"startColumn", pq_uint(arena, from.column ? from.column : 1)},
+                     {"endLine", to ? pq_uint(arena, to->line) : NULL},
+                     {"endColumn", to ? pq_uint(arena, to->column) : NULL});
+}
+
+/* `subject` may be NULL. */
+static const pq_value *locations_of(pq_arena *arena, pq_location location, const pq_value *subject)
+{
+    const pq_value *physical =
+        PQ_MAP_OF(arena, {"artifactLocation", artifact_of(arena, location.file)},
+                  {"region", location.line ? region_of(arena, location, NULL) : NULL});
+    const pq_value *logical =
+        subject ? PQ_LIST_OF(arena, PQ_MAP_OF(arena, {"fullyQualifiedName", subject})) : NULL;
+
+    return PQ_LIST_OF(
+        arena, PQ_MAP_OF(arena, {"physicalLocation", physical}, {"logicalLocations", logical}));
 }
 
 /* Code scanning rejects a result that names no file, so a stored object is given a path. */
@@ -71,37 +83,31 @@ static pq_location location_of(pq_arena *arena, const pq_report_finding *finding
                          1, 1};
 }
 
-static void add_fix(pq_buf *out, const pq_report_finding *finding)
+static const pq_value *fix_of(pq_arena *arena, const pq_report_finding *finding)
 {
     const pq_report_edit *edit = &finding->edit;
+    const pq_value *replacement =
+        PQ_MAP_OF(arena, {"deletedRegion", region_of(arena, edit->from, &edit->to)},
+                  {"insertedContent", PQ_MAP_OF(arena, {"text", pq_string(arena, edit->text)})});
+    const pq_value *change =
+        PQ_MAP_OF(arena, {"artifactLocation", artifact_of(arena, edit->from.file)},
+                  {"replacements", PQ_LIST_OF(arena, replacement)});
 
-    pq_buf_add_text(out, ", \"fixes\": [{\"artifactChanges\": [{");
-    add_artifact(out, pq_str_of(edit->from.file));
-    pq_buf_format(
-        out,
-        ", \"replacements\": [{\"deletedRegion\": {\"startLine\": %u, \"startColumn\": %u, "
-        "\"endLine\": %u, \"endColumn\": %u}, \"insertedContent\": {\"text\": ",
-        edit->from.line, edit->from.column, edit->to.line, edit->to.column);
-    pq_buf_add_json(out, edit->text);
-    pq_buf_add_text(out, "}}]}]");
-    add_text(out, "description", pq_format_fix(out->arena, finding));
-    pq_buf_add_text(out, "}]");
+    return PQ_MAP_OF(arena, {"artifactChanges", PQ_LIST_OF(arena, change)},
+                     {"description", message_of(arena, pq_format_fix(arena, finding))});
 }
 
-static void add_rule(pq_buf *out, const pq_policy *policy, const pq_rule *rule)
+static const pq_value *rule_of(pq_arena *arena, const pq_policy *policy, const pq_rule *rule)
 {
-    pq_str id = pq_format_rule(out->arena,
-                               &(pq_report_finding){.policy = policy->name, .rule = rule->name});
-    pq_str summary = rule->description.len ? rule->description : policy->description;
+    pq_str id =
+        pq_format_rule(arena, &(pq_report_finding){.policy = policy->name, .rule = rule->name});
+    pq_str full = pq_str_trim(policy->description);
+    pq_str summary = rule->description.len ? pq_str_trim(rule->description) : full;
 
-    pq_buf_add_text(out, "\n  {\"id\": ");
-    pq_buf_add_json(out, id);
-    add_text(out, "shortDescription", summary.len ? pq_str_trim(summary) : id);
-    if (policy->description.len)
-        add_text(out, "fullDescription", pq_str_trim(policy->description));
-    if (rule->hint.len)
-        add_text(out, "help", rule->hint);
-    pq_buf_add_byte(out, '}');
+    return PQ_MAP_OF(arena, {"id", pq_string(arena, id)},
+                     {"shortDescription", message_of(arena, summary.len ? summary : id)},
+                     {"fullDescription", full.len ? message_of(arena, full) : NULL},
+                     {"help", rule->hint.len ? message_of(arena, rule->hint) : NULL});
 }
 
 static void write_begin(pq_report *report, pq_buf *out)
@@ -114,10 +120,8 @@ static void write_begin(pq_report *report, pq_buf *out)
     for (size_t i = 0; i < report->policies->policies.count; i++) {
         const pq_policy *policy = &report->policies->policies.items[i];
 
-        for (size_t j = 0; j < policy->rules.count; j++) {
-            pq_buf_add_text(out, written++ ? "," : "");
-            add_rule(out, policy, &policy->rules.items[j]);
-        }
+        for (size_t j = 0; j < policy->rules.count; j++)
+            pq_format_item(out, !written++, rule_of(out->arena, policy, &policy->rules.items[j]));
     }
     pq_buf_add_text(out, "]}},\n \"columnKind\": \"unicodeCodePoints\", \"results\": [");
 }
@@ -127,35 +131,28 @@ static void write_finding(pq_report *report, pq_buf *out, const pq_report_findin
     const char *level = finding->action == PQ_DENY   ? "error"
                         : finding->action == PQ_WARN ? "warning"
                                                      : "note";
+    pq_arena *arena = out->arena;
+    const pq_value *subject = pq_string(arena, pq_format_subject(arena, finding));
+    const pq_value *result = PQ_MAP_OF(
+        arena, {"level", pq_cstring(arena, level)},
+        {"ruleId", pq_string(arena, pq_format_rule(arena, finding))},
+        {"message", message_of(arena, pq_format_description(arena, finding))},
+        {"locations", locations_of(arena, location_of(arena, finding), subject)},
+        {"fixes", finding->edit.from.line ? PQ_LIST_OF(arena, fix_of(arena, finding)) : NULL});
 
-    pq_buf_format(out, "%s\n  {\"level\": \"%s\", \"ruleId\": ", report->findings ? "," : "",
-                  level);
-    pq_buf_add_json(out, pq_format_rule(out->arena, finding));
-    add_text(out, "message", pq_format_description(out->arena, finding));
-    pq_buf_add_text(out, ", \"locations\": [{");
-    add_physical_location(out, location_of(out->arena, finding));
-    pq_buf_add_text(out, ", \"logicalLocations\": [{\"fullyQualifiedName\": ");
-    pq_buf_add_json(out, pq_format_subject(out->arena, finding));
-    pq_buf_add_text(out, "}]}]");
-    if (finding->edit.from.line)
-        add_fix(out, finding);
-    pq_buf_add_byte(out, '}');
+    pq_format_item(out, !report->findings, result);
 }
 
 static void hold_message(pq_report *report, pq_buf *out, const pq_report_message *message)
 {
-    pq_buf entry = {.arena = out->arena};
+    pq_arena *arena = out->arena;
+    const pq_value *notification =
+        PQ_MAP_OF(arena, {"level", pq_cstring(arena, pq_level_name(message))},
+                  {"message", message_of(arena, pq_str_printable(arena, message->text))},
+                  {"locations",
+                   message->location.file ? locations_of(arena, message->location, NULL) : NULL});
 
-    pq_buf_format(&entry, "%s\n  {\"level\": \"%s\"", report->held.len ? "," : "",
-                  pq_level_name(message));
-    add_text(&entry, "message", pq_str_printable(out->arena, message->text));
-    if (message->location.file) {
-        pq_buf_add_text(&entry, ", \"locations\": [{");
-        add_physical_location(&entry, message->location);
-        pq_buf_add_text(&entry, "}]");
-    }
-    pq_buf_add_byte(&entry, '}');
-    pq_buf_add(&report->held, pq_buf_text(&entry));
+    pq_format_item(&report->held, !report->held.len, notification);
 }
 
 static void write_end(pq_report *report, pq_buf *out, const pq_report_totals *totals)

@@ -4,7 +4,7 @@
 #include "doc/reader.h"
 #include "engine/resolver.h"
 
-/* Reports the mistakes of a fact, if it is an Image. */
+/* Reports the errors of a fact, if it is an Image. */
 void pq_check_image_fact(pq_reader *reader, const pq_value *fact);
 
 /* Answers lookups about images from `facts`, which it borrows. Other lookups are offline. */

@@ -4,7 +4,7 @@
 #include "doc/path.h"
 #include "policy/load/loader.h"
 
-/* NULL after a mistake. `verb` says what the path is for. */
+/* NULL after an error. `verb` says what the path is for. */
 static const pq_value *load_path(pq_reader *reader, const pq_value *text, const char *verb)
 {
     if (!pq_read_expect(reader, text, PQ_STRING))

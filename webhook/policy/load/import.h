@@ -24,7 +24,7 @@ bool pq_is_kyverno_policy(const pq_value *root);
 pq_str pq_kyverno_namespace(const pq_value *root); /* empty unless the policy is namespaced */
 void pq_load_kyverno_policy(pq_draft *draft);
 
-/* kyverno_exception.c. The check reports a PolicyException's mistakes, and warns if it names no
+/* kyverno_exception.c. The check reports a PolicyException's errors, and warns if it names no
  * policy. Loading compiles one for a policy that it names. */
 bool pq_exception_names(const pq_value *exception, const pq_policy_document *policy);
 void pq_check_kyverno_exception(const pq_loader *loader, pq_policy_document *document);

@@ -92,7 +92,7 @@ void pq_load_kyverno_exception(pq_draft *draft, const pq_policy_document *except
     pq_policy_document *own = draft->document, document = *exception;
     pq_kyverno_exception loaded = read_exception(&document);
 
-    /* A mistake in a condition is then reported in the exception's file. */
+    /* An error in a condition is then reported in the exception's file. */
     draft->document = &document;
     pq_load_conditions(draft, pq_get(document.root, "spec"));
     draft->document = own;
