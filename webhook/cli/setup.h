@@ -4,8 +4,8 @@
 
 #include "cli/options.h"
 #include "engine/decide.h"
-#include "suite/suite.h"
 #include "policy/set.h"
+#include "suite/suite.h"
 
 /* The set that `--policies` and `--enable` name, or NULL. */
 pq_policy_set *pq_setup_load(const pq_options *options, pq_load_options load);
