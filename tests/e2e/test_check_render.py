@@ -329,6 +329,15 @@ def test_tracked_keeps_scratch_files_out_of_what_is_rendered(tmp_path):
     assert render(tmp_path, {}, "--tracked", "--strict").status == 0
 
 
+def test_a_comment_in_the_base_does_not_hide_what_a_patch_sets(tmp_path):
+    files = BASE | {
+        "base/pod.yaml": manifest("db # pratique: ignore workload-image-tag"),
+        PROD: "resources: [../base]\npatches: [{path: a.yaml}]",
+        "prod/a.yaml": BAD,
+    }
+    assert render(tmp_path, files).verdicts == [("prod/a.yaml", "deny")]
+
+
 def test_a_patch_of_an_excluded_base_is_judged(tmp_path):
     files = BASE | {
         "base/db.yaml": manifest("db", name="db"),

@@ -143,7 +143,11 @@ bool pq_place_finding(pq_file_check *check, pq_arena *arena, const pq_finding_co
     found->is_exact = place->is_exact;
     if (located.is_final)
         found->uncertainty.doubt = NULL;
-    found->is_ignored = is_ignored_at(place, finding) || is_ignored_at(&located.written, finding) ||
+    /* A comment in the manifest holds for what an `images` entry makes of its value, but not for
+     * another value that a patch gives. */
+    bool is_patched = place->is_exact && !located.is_image_entry;
+    found->is_ignored = is_ignored_at(place, finding) ||
+                        (!is_patched && is_ignored_at(&located.written, finding)) ||
                         (!check->file->rendering && is_ignored_at(&own, finding));
     if (options->report.output == PQ_OUTPUT_TEXT)
         pq_lines_excerpt(&place->file->lines, finding, arena);
