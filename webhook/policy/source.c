@@ -48,10 +48,12 @@ pq_str pq_source_key(pq_arena *arena, const pq_source *source, const pq_value *o
 static void add_texts(pq_arena *arena, const pq_value *node, const pq_value *path, size_t depth,
                       pq_strs *texts)
 {
+    if (!node)
+        return;
     if (pq_is(node, PQ_LIST)) {
         for (size_t i = 0; i < pq_count(node); i++)
             add_texts(arena, pq_items(node)[i], path, depth, texts);
-    } else if (node && depth < pq_count(path)) {
+    } else if (depth < pq_count(path)) {
         add_texts(arena, pq_map_find(node, pq_items(path)[depth]), path, depth + 1, texts);
     } else if (pq_is(node, PQ_STRING)) {
         PQ_PUSH(arena, *texts, node->string);
