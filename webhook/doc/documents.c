@@ -46,6 +46,8 @@ bool pq_documents_each(pq_arena *arena, const char *file, pq_str text, pq_docume
 
     if (!may_be_json(text))
         return pq_yaml_each(arena, file, text, visit, context, diag);
+    if (pq_json_each(arena, diag->arena, text, visit, context))
+        return true;
     bool complete = pq_documents_parse(arena, file, text, &documents, diag);
     for (size_t i = 0; i < documents.count; i++)
         visit(context, documents.items[i]);

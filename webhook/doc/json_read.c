@@ -258,11 +258,11 @@ const pq_value *pq_json_read(pq_arena *arena, pq_str text, pq_json_error *error)
     return value;
 }
 
-bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
-                         pq_diag *diag)
+static bool read_stream(pq_json_source *source, const char *file, pq_values *documents,
+                        pq_diag *diag)
 {
-    pq_json_source *source = source_new(arena, text);
-    pq_str line, rest = text;
+    pq_arena *arena = source->arena;
+    pq_str text = source->text, line, rest = text;
 
     source->is_ascii = pq_str_characters(text) == text.len;
     do
@@ -279,6 +279,29 @@ bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_valu
             return false;
         }
         PQ_PUSH(arena, *documents, document);
+    }
+    return true;
+}
+
+bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
+                         pq_diag *diag)
+{
+    return read_stream(source_new(arena, text), file, documents, diag);
+}
+
+bool pq_json_each(pq_arena *arena, pq_arena *lasting, pq_str text, pq_document_visitor *visit,
+                  void *context)
+{
+    pq_json_source *source = source_new(lasting, text);
+    pq_values documents = {0};
+
+    if (!read_stream(source, NULL, &documents, &(pq_diag){.arena = lasting}))
+        return false;
+    source->arena = arena;
+    for (size_t i = 0; i < documents.count; i++) {
+        visit(context, documents.items[i]);
+        if (arena != lasting)
+            pq_arena_reset(arena);
     }
     return true;
 }

@@ -18,8 +18,6 @@ bool pq_yaml_read(pq_arena *arena, const char *file, pq_str text, pq_values *doc
 bool pq_yaml_read_within(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
                          pq_diag *diag, int64_t *budget);
 
-typedef void pq_document_visitor(void *context, const pq_value *document);
-
 /* Visits each document in turn, and empties `arena` after each, unless that is the arena of `diag`.
  */
 bool pq_yaml_each(pq_arena *arena, const char *file, pq_str text, pq_document_visitor *visit,
