@@ -137,7 +137,7 @@ __attribute__((noinline)) static void set_position(const pq_json_source *source,
             high = middle;
     }
     pq_str before = pq_str_slice(source->text, source->line_starts.items[low], offset);
-    value->line = (uint32_t)low + 1;
+    value->line = source->lines_before + (uint32_t)low + 1;
     bool counts_bytes = source->is_ascii || before.len > LONGEST_COUNTED_LINE;
     value->column = (uint32_t)(counts_bytes ? before.len : pq_str_characters(before)) + 1;
 }
@@ -228,50 +228,80 @@ static pq_json_source *source_new(pq_arena *arena, pq_str text)
     return source;
 }
 
-/* Reads the value at `*at`, and moves past it and the space after it. */
-static const pq_value *read_root(pq_json_source *source, size_t *at, pq_json_error *error)
+/* Checks the value at `*at`, and moves past it and the space after it. */
+static bool scan_root(pq_json_source *source, size_t *at, pq_json_error *error)
 {
-    cursor from = {source, *at, (uint32_t)source->spans.count};
-
     if (!pq_json_scan(source, at, error))
-        return NULL;
+        return false;
     /* Numbers are read up to what follows them, which the scan has checked only in a container. */
     if (*at < source->text.len && is_in_number(source->text.ptr[*at])) {
         *error = (pq_json_error){*at, "unexpected text after the value"};
-        return NULL;
+        return false;
     }
     *at = pq_json_skip_space(source->text, *at);
-    return read_value(&from);
+    return true;
 }
 
 const pq_value *pq_json_read(pq_arena *arena, pq_str text, pq_json_error *error)
 {
-    size_t at = pq_json_skip_space(text, 0);
+    pq_json_source *source = source_new(arena, text);
+    size_t start = pq_json_skip_space(text, 0), end = start;
     pq_json_error ignored;
 
     error = error ? error : &ignored;
-    const pq_value *value = read_root(source_new(arena, text), &at, error);
-    if (value && at < text.len) {
-        *error = (pq_json_error){at, "unexpected text after the value"};
+    if (!scan_root(source, &end, error))
+        return NULL;
+    if (end < text.len) {
+        *error = (pq_json_error){end, "unexpected text after the value"};
         return NULL;
     }
-    return value;
+    return read_value(&(cursor){source, start, 0});
 }
 
-static bool read_stream(pq_json_source *source, const char *file, pq_values *documents,
-                        pq_diag *diag)
+/* A place in a file of values that follow each other. */
+typedef struct {
+    pq_str text;
+    bool is_ascii;
+    size_t at;
+    uint32_t line_start, lines_before;
+} stream;
+
+static stream stream_open(pq_str text)
 {
-    pq_arena *arena = source->arena;
-    pq_str text = source->text, line, rest = text;
+    return (stream){text, pq_str_characters(text) == text.len};
+}
 
-    source->is_ascii = pq_str_characters(text) == text.len;
-    do
-        PQ_PUSH(arena, source->line_starts, (uint32_t)(text.len - rest.len));
-    while (pq_str_cut(rest, '\n', &line, &rest));
+static bool stream_has_more(const stream *from)
+{
+    return pq_json_skip_space(from->text, from->at) < from->text.len;
+}
 
-    for (size_t at = pq_json_skip_space(text, 0); at < text.len;) {
+/* Each value has a source of its own, so that nothing of it outlasts `arena`. */
+static const pq_value *stream_read(pq_arena *arena, stream *from, pq_json_error *error)
+{
+    pq_json_source *source = source_new(arena, from->text);
+    size_t start = pq_json_skip_space(from->text, from->at), end = start;
+
+    if (!scan_root(source, &end, error))
+        return NULL;
+    source->is_ascii = from->is_ascii;
+    source->lines_before = from->lines_before;
+    PQ_PUSH(arena, source->line_starts, from->line_start);
+    for (pq_str line, rest = pq_str_slice(from->text, from->at, end);
+         pq_str_cut(rest, '\n', &line, &rest); from->lines_before++) {
+        from->line_start = (uint32_t)(end - rest.len);
+        PQ_PUSH(arena, source->line_starts, from->line_start);
+    }
+    from->at = end;
+    return read_value(&(cursor){source, start, 0});
+}
+
+bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
+                         pq_diag *diag)
+{
+    for (stream from = stream_open(text); stream_has_more(&from);) {
         pq_json_error error;
-        const pq_value *document = read_root(source, &at, &error);
+        const pq_value *document = stream_read(arena, &from, &error);
         if (!document) {
             pq_diag_fail(diag, pq_location_in(file, text, error.offset), "invalid JSON: %s",
                          error.reason);
@@ -283,23 +313,17 @@ static bool read_stream(pq_json_source *source, const char *file, pq_values *doc
     return true;
 }
 
-bool pq_json_read_stream(pq_arena *arena, const char *file, pq_str text, pq_values *documents,
-                         pq_diag *diag)
-{
-    return read_stream(source_new(arena, text), file, documents, diag);
-}
-
 bool pq_json_each(pq_arena *arena, pq_arena *lasting, pq_str text, pq_document_visitor *visit,
                   void *context)
 {
-    pq_json_source *source = source_new(lasting, text);
-    pq_values documents = {0};
+    pq_json_source *checked = source_new(lasting, text);
+    pq_json_error error;
 
-    if (!read_stream(source, NULL, &documents, &(pq_diag){.arena = lasting}))
-        return false;
-    source->arena = arena;
-    for (size_t i = 0; i < documents.count; i++) {
-        visit(context, documents.items[i]);
+    for (size_t at = pq_json_skip_space(text, 0); at < text.len; checked->spans.count = 0)
+        if (!scan_root(checked, &at, &error))
+            return false;
+    for (stream from = stream_open(text); stream_has_more(&from);) {
+        visit(context, stream_read(arena, &from, &error));
         if (arena != lasting)
             pq_arena_reset(arena);
     }

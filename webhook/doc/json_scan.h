@@ -20,6 +20,7 @@ struct pq_json_source {
     pq_str text;
     PQ_VECTOR(pq_json_span) spans;
     PQ_VECTOR(uint32_t) line_starts; /* empty when positions are not wanted */
+    uint32_t lines_before;           /* lines of the file before those */
     bool is_ascii;                   /* so a column is a count of bytes */
 };
 
