@@ -3,6 +3,7 @@
 #include "server/watched.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* What the one watched file holds; NULL while it is missing. */
@@ -67,11 +68,35 @@ static void a_pipe_is_read_once(void **state)
     close(ends[1]);
 }
 
+static void only_an_unchanged_file_borrows_the_earlier_bytes(void **state)
+{
+    char path[] = "/tmp/pratique-watched-XXXXXX";
+    pq_diag diag = {.arena = *state};
+    const size_t size = 40000;
+    char *text = pq_arena_zeroed(*state, size + 1, 1);
+    char *edited = pq_arena_zeroed(*state, size, 1);
+    const pq_str versions[] = {
+        {text, size}, {edited, size}, {text, size - 1}, {text, size + 1}, {text, 0}};
+    pq_files earlier = {&(pq_file){path, versions[0]}, 1};
+
+    edited[size - 1] = 'x';
+    close(mkstemp(path));
+    for (size_t i = 0; i < PQ_COUNT(versions); i++) {
+        pq_files now = {.earlier = &earlier};
+        assert_true(pq_file_replace(path, versions[i], &diag));
+        assert_true(pq_files_add(*state, &now, path, &diag));
+        assert_true(pq_str_equal(now.items[0].bytes, versions[i]));
+        assert_int_equal(now.items[0].bytes.ptr == text, i == 0);
+    }
+    unlink(path);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_counts_when_two_polls_agree),
         ARENA_TEST(a_pipe_is_read_once),
+        ARENA_TEST(only_an_unchanged_file_borrows_the_earlier_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

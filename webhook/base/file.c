@@ -123,10 +123,34 @@ bool pq_file_is_document(const char *name)
                       strcasecmp(ending, ".json") == 0);
 }
 
+/* Compares piece by piece, so that it needs no memory of the file's size. */
+static bool holds(const char *path, pq_str bytes)
+{
+    char piece[16384];
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t got;
+
+    if (descriptor < 0)
+        return false;
+    while ((got = read(descriptor, piece, sizeof piece)) > 0 &&
+           pq_str_has_prefix(bytes, (pq_str){piece, (size_t)got}))
+        bytes = pq_str_slice(bytes, (size_t)got, bytes.len);
+    close(descriptor);
+    return got == 0 && bytes.len == 0;
+}
+
+static bool borrow_bytes(const pq_files *files, pq_file *file)
+{
+    if (!files->earlier || files->count >= files->earlier->count)
+        return false;
+    file->bytes = files->earlier->items[files->count].bytes;
+    return holds(file->path, file->bytes);
+}
+
 static void add_file(pq_arena *arena, pq_files *files, const char *path, bool named, pq_diag *diag)
 {
     pq_file file = {.path = pq_str_copy(arena, pq_str_of(path)).ptr, .named = named};
-    if (pq_file_read(arena, path, &file.bytes, diag))
+    if (borrow_bytes(files, &file) || pq_file_read(arena, path, &file.bytes, diag))
         PQ_PUSH(arena, *files, file);
 }
 

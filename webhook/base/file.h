@@ -25,7 +25,12 @@ typedef struct {
     bool named; /* given by itself, not found in a folder */
 } pq_file;
 
-typedef PQ_VECTOR(pq_file) pq_files;
+typedef struct pq_files {
+    pq_file *items;
+    size_t count, capacity;
+    /* If set, a file that is the same as the one at its index there borrows that one's bytes. */
+    const struct pq_files *earlier;
+} pq_files;
 
 /* Appends the file `path`, or every document file below the folder `path` in name order.
  * Hidden entries are skipped, which also hides the `..data` copies in a ConfigMap volume. */

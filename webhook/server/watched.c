@@ -66,15 +66,33 @@ static size_t agreements_needed(const pq_watched *watched)
     return 2;
 }
 
+static pq_reading read_now(const pq_watched *watched, const pq_files *earlier)
+{
+    pq_reading now = {.files.earlier = earlier, .diag.arena = pq_arena_new(0)};
+    watched->read(now.diag.arena, &watched->paths, &now.files, &now.diag);
+    return now;
+}
+
+/* The usual answer, found without a second copy of the files in memory. */
+static bool is_unchanged(const pq_watched *watched)
+{
+    pq_reading now = read_now(watched, &watched->current.files);
+    bool agrees = agree(&now, &watched->current);
+
+    forget(&now);
+    return agrees;
+}
+
 pq_reading *pq_watched_poll(pq_watched *watched, bool at_once)
 {
     if (watched->is_stream)
         return NULL;
     if (!watched->current.diag.arena)
         watched->is_stream = names_a_stream(&watched->paths);
+    else if (!watched->candidate.diag.arena && is_unchanged(watched))
+        return NULL;
 
-    pq_reading now = {.diag.arena = pq_arena_new(0)};
-    watched->read(now.diag.arena, &watched->paths, &now.files, &now.diag);
+    pq_reading now = read_now(watched, NULL);
     watched->agreements = agree(&now, &watched->candidate) ? watched->agreements + 1 : 1;
     forget(&watched->candidate);
     if (agree(&now, &watched->current)) {
